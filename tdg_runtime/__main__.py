@@ -1,0 +1,3 @@
+from tdg_runtime.cli import main
+
+main()

@@ -1,0 +1,32 @@
+"""The `tdg` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import io
+import os
+import sys
+
+import typer
+
+from tdg_runtime.cli.demo import demo
+from tdg_runtime.cli.evaluate import evaluate
+from tdg_runtime.cli.replay import replay
+from tdg_runtime.errors import TDGError
+
+app = typer.Typer(
+    help="Find gestures in mouse, pen, touch, VR or skeleton input.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(demo)
+app.command()(replay)
+app.command("eval")(evaluate)
+
+
+def main() -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a gesture's name may be in any script
+    try:
+        app()
+    except TDGError as error:
+        sys.exit(f"tdg: {error}")

@@ -1,0 +1,32 @@
+"""The one decorator that turns a function into a numba kernel."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+# numba's cache watches only a kernel's own file, and so misses edits to what the kernel calls.
+_SOURCES = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+_EDITION = zlib.crc32(
+    b"".join(source for source in _SOURCES if b"numba" in source or b"@kernel" in source)
+)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on its first call, and keep the result on disk where that is possible."""
+    function.__qualname__ += f"_{_EDITION:x}"  # part of the cache file's name
+    dispatcher = numba.njit(
+        function,
+        error_model="numpy",
+        # Not fastmath=True, which assumes that nothing is NaN or infinite.
+        fastmath={"contract", "reassoc", "nsz", "arcp"},
+        no_cfunc_wrapper=True,
+    )
+    with suppress(RuntimeError):  # no folder is writable, so each start compiles
+        dispatcher.enable_caching()
+    return cast(Function, dispatcher)

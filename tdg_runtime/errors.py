@@ -1,0 +1,28 @@
+"""Everything that this package raises on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class TDGError(Exception):
+    """The root of our errors. The message names the cause."""
+
+
+class InputError(TDGError, ValueError):
+    """An argument that cannot be used, such as points of the wrong shape."""
+
+
+class PackError(TDGError, ValueError):
+    """A pack that cannot be used, or an example that it cannot take."""
+
+
+class FileError(TDGError):
+    """A file that cannot be read or written. The message starts with its path."""
+
+
+def unknown(kind: str, name: object, choices: Iterable[str]) -> str:
+    """Say that `name` is not one of `choices`, and suggest what was meant."""
+    known = list(choices)
+    close = get_close_matches(str(name), known, n=1)
+    hint = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(known)}."
+    return f"There is no {kind} {name!r}. {hint}" if known else f"There is no {kind} {name!r}."

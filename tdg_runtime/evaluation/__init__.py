@@ -1,0 +1,1 @@
+"""Replaying recorded streams, and scoring what a game would have received."""

@@ -1,0 +1,84 @@
+"""The scoring rule for streams, which docs/cli.md states."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tdg_runtime.evaluation.replay import Delivery
+from tdg_runtime.formats.streams import Truth
+
+
+@dataclass(frozen=True)
+class Figures:
+    """A figure is `None` where there is nothing to compute it from."""
+
+    hits: int
+    false_positives: int
+    misses: int
+    f1: float | None
+    precision: float | None
+    recall: float | None
+    latency_median: float | None
+    latency_p95: float | None
+
+
+@dataclass
+class Tally:
+    """Outcomes, pooled over any number of streams."""
+
+    latencies: dict[str, list[float]] = field(default_factory=dict)
+    false_positives: Counter[str] = field(default_factory=Counter)
+    misses: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def names(self) -> list[str]:
+        return sorted({*self.latencies, *self.false_positives, *self.misses})
+
+    def add(self, deliveries: Iterable[Delivery], truth: Sequence[Truth]) -> None:
+        unfound = [row for row in truth if not row.ignored]
+        ignored = [row for row in truth if row.ignored]
+        for time, event in deliveries:
+            hit, excused = (
+                next(
+                    (
+                        row
+                        for row in rows
+                        if row.gesture == event.name
+                        and row.start <= event.end
+                        and event.start <= row.end
+                    ),
+                    None,
+                )
+                for rows in (unfound, ignored)
+            )
+            if hit:
+                unfound.remove(hit)
+                self.latencies.setdefault(event.name, []).append(time - hit.end)
+            elif not excused:
+                self.false_positives[event.name] += 1
+        self.misses.update(row.gesture for row in unfound)
+
+    def figures(self, name: str | None = None) -> Figures:
+        """For one gesture, or for all."""
+        names = self.names if name is None else [name]
+        latencies = [latency for each in names for latency in self.latencies.get(each, [])]
+        hits = len(latencies)
+        false_positives = sum(self.false_positives[each] for each in names)
+        misses = sum(self.misses[each] for each in names)
+        median, p95 = np.percentile(latencies, [50, 95]).tolist() if hits else (None, None)
+        return Figures(
+            hits,
+            false_positives,
+            misses,
+            f1=_share(2 * hits, false_positives + misses),
+            precision=_share(hits, false_positives),
+            recall=_share(hits, misses),
+            latency_median=median,
+            latency_p95=p95,
+        )
+
+
+def _share(right: int, wrong: int) -> float | None:
+    return right / (right + wrong) if right + wrong else None

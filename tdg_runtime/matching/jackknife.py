@@ -1,0 +1,86 @@
+"""Jackknife (Taranta 2020, chapter 6): banded dynamic time warping, 16 templates at a time.
+
+`bank` has shape (blocks, 3, n, 2, m, WIDTH): the templates' features, and the low and high sides
+of their envelopes. `outlines` has shape (blocks, 2, m, WIDTH).
+"""
+
+import numpy as np
+
+from tdg_runtime.arrays import Singles
+from tdg_runtime.compiled import kernel
+from tdg_runtime.lanes import FAR, Lanes, load, maximum, minimum, smallest, splat, store
+from tdg_runtime.matching.features import DIRECTION, POSITION
+
+FEATURES, LOW, HIGH = 0, 1, 2
+
+
+def with_envelopes(features: Singles, radius: int) -> Singles:
+    """Stack (templates, n, 2, m) features with their extremes within the band (eq. 6.13)."""
+    low, high = features.copy(), features.copy()
+    for shift in range(1, radius + 1):
+        for side, extreme in ((low, np.minimum), (high, np.maximum)):
+            extreme(side[:, shift:], features[:, :-shift], out=side[:, shift:])
+            extreme(side[:, :-shift], features[:, shift:], out=side[:, :-shift])
+    return np.stack([features, low, high], axis=1)
+
+
+@kernel
+def correction(outline: Singles, outlines: Singles, block: int) -> Lanes:
+    """The product of the two correction factors (eq. 6.16 to 6.18)."""
+    likeness = splat(1.0)
+    for kind in range(2):
+        dot = splat(0.0)
+        for axis in range(outline.shape[1]):
+            dot += load(outlines, (block, kind, axis)) * outline[kind, axis]
+        likeness *= maximum(dot, 0.01)
+    return splat(1.0) / likeness
+
+
+@kernel
+def lower_bound(query: Singles, bank: Singles, block: int) -> Lanes:
+    """The cost of reaching the envelopes, which no warping path can beat (eq. 6.14)."""
+    total = splat(0.0)
+    for i in range(len(query)):
+        for kind in range(2):
+            part = splat(0.0)
+            for axis in range(query.shape[2]):
+                value = query[i, kind, axis]
+                low = load(bank, (block, LOW, i, kind, axis))
+                high = load(bank, (block, HIGH, i, kind, axis))
+                outside = minimum(maximum(value, low), high) - value
+                part += outside * outside
+            total += part
+    return total
+
+
+@kernel
+def warp(
+    query: Singles, bank: Singles, block: int, radius: int, limit: Lanes, row: Singles
+) -> Lanes:
+    """The cost of the best warping path, or FAR as soon as every lane has passed its `limit`.
+
+    `row` (n + 1, WIDTH) is scratch space.
+    """
+    steps = len(query)
+    store(row, (0,), 0.0)
+    for j in range(steps):
+        store(row, (j + 1,), FAR)
+    for i in range(steps):
+        first = max(0, i - radius)
+        diagonal = load(row, (first,))
+        store(row, (first,), FAR)
+        left = best = splat(FAR)
+        for j in range(first, min(steps, i + radius + 1)):
+            turn = shift = splat(0.0)
+            for axis in range(query.shape[2]):
+                a = load(bank, (block, FEATURES, j, DIRECTION, axis)) - query[i, DIRECTION, axis]
+                b = load(bank, (block, FEATURES, j, POSITION, axis)) - query[i, POSITION, axis]
+                turn += a * a
+                shift += b * b
+            above = load(row, (j + 1,))
+            left = turn + shift + minimum(left, minimum(above, diagonal))
+            store(row, (j + 1,), left)
+            diagonal, best = above, minimum(best, left)
+        if smallest(best - limit) > 0:
+            return splat(FAR)
+    return load(row, (steps,))

@@ -1,0 +1,157 @@
+"""A set of templates, and the search for the one nearest to a path."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tdg_runtime.arrays import Floats, Singles
+from tdg_runtime.compiled import kernel
+from tdg_runtime.lanes import (
+    FAR,
+    WIDTH,
+    allocate,
+    blocks_for,
+    if_less,
+    interleave,
+    load,
+    smallest,
+    splat,
+    store,
+)
+from tdg_runtime.matching.features import DIRECTION, describe
+from tdg_runtime.matching.jackknife import (
+    FEATURES,
+    HIGH,
+    LOW,
+    correction,
+    lower_bound,
+    warp,
+    with_envelopes,
+)
+from tdg_runtime.matching.penny_pincher import pinch
+from tdg_runtime.settings import Settings
+from tdg_runtime.trajectory import NO_WRAP, Path, resample
+
+_BOUND, _SCALE, _SCORE = 0, 1, 2
+_LANE_NUMBERS = np.arange(WIDTH, dtype=np.float32)[None]
+
+
+class Query:
+    """A path in the form that is compared. Its buffers are reused from one path to the next."""
+
+    def __init__(self, settings: Settings, axes: int) -> None:
+        steps = settings.resample_count
+        self._resampled = np.empty((steps + 1, axes))
+        self.features = np.empty((steps, 2, axes), np.float32)
+        self.outline = np.empty((2, axes), np.float32)
+        euclidean = settings.cost == "euclidean" and settings.matcher == "jackknife"
+        self._weights = (0.0, 1.0) if euclidean else (1.0, float(settings.shape_weight))
+
+    def set(self, path: Path, share: float = 1.0) -> None:
+        """Describe the first `share` of a path."""
+        self.set_span(*path, NO_WRAP, 0, len(path.arcs) - 1, 0.0, path.length * share)
+
+    def set_span(
+        self,
+        points: Floats,
+        arcs: Floats,
+        mask: int,
+        first: int,
+        last: int,
+        start: float,
+        end: float,
+    ) -> None:
+        """Describe part of a path; the arguments are those of `resample`."""
+        resample(points, arcs, mask, first, last, start, end, self._resampled)
+        describe(self._resampled, *self._weights, self.features, self.outline)
+
+
+class Templates:
+    """Scores are mean local costs: 0 for the same path, and more for one less alike."""
+
+    def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
+        self.count, self.blocks = len(paths), blocks_for(len(paths))
+        self.query = Query(settings, paths[0].points.shape[1])
+        features = np.empty((self.count, *self.query.features.shape), np.float32)
+        outlines = np.empty((self.count, *self.query.outline.shape), np.float32)
+        for i, path in enumerate(paths):
+            self.query.set(path)
+            features[i], outlines[i] = self.query.features, self.query.outline
+        elastic = settings.matcher == "jackknife"
+        self._radius = round(settings.band * settings.resample_count)
+        self._corrected = bool(settings.corrections) and elastic
+        self._bank = interleave(
+            with_envelopes(features, self._radius)
+            if elastic
+            else features[:, None, :, DIRECTION, None]
+        )
+        self._outlines = interleave(outlines)
+        self._spare = allocate(1, *self._bank.shape[1:-1])
+        self._spare[:, LOW : LOW + 1], self._spare[:, HIGH:] = -FAR, FAR  # bounds nothing
+        self._spare_outline = allocate(1, *self._outlines.shape[1:-1])
+        self._results = allocate(len(self._bank), 3)
+        self._row = allocate(settings.resample_count + 1)
+
+    def nearest(self, query: Query, first: int, stop: int, limit: float = FAR) -> tuple[int, float]:
+        """The index and score of the best of templates `first` to `stop - 1`.
+
+        The index is -1 if none scores under `limit`.
+        """
+        return search(
+            query.features, query.outline, self._bank, self._outlines,
+            self._radius, self._corrected, first, stop, limit, self._results, self._row,
+        )  # fmt: skip
+
+    def block_scores(self, query: Query, block: int) -> Singles:
+        """The score of each template in one block."""
+        first = block * WIDTH
+        count = min(WIDTH, self.count - first)
+        self.nearest(query, first, first + count)
+        return self._results[block, _SCORE, :count].copy()
+
+    def compare(self, query: Query, other: Query, limit: float = FAR) -> float:
+        """The score of `query` if `other` were a template, or `limit` if that is less."""
+        self._spare[0, FEATURES, ..., 0] = other.features[:, : self._spare.shape[3]]
+        self._spare_outline[0, ..., 0] = other.outline
+        return search(
+            query.features, query.outline, self._spare, self._spare_outline,
+            self._radius, self._corrected, 0, 1, limit, self._results, self._row,
+        )[1]  # fmt: skip
+
+
+@kernel
+def search(
+    query: Singles, outline: Singles, bank: Singles, outlines: Singles,
+    radius: int, corrected: bool, first: int, stop: int, limit: float, results: Singles, row: Singles,
+) -> tuple[int, float]:  # fmt: skip
+    """Bound every block, then score them from the most promising, while any can still win."""
+    elastic = bank.shape[1] > 1
+    first_block, blocks = first // WIDTH, (stop - 1) // WIDTH - first // WIDTH + 1
+    likeliest, lowest = 0, np.inf
+    for offset in range(blocks):
+        block = first_block + offset
+        scale = (correction(outline, outlines, block) if corrected else splat(1.0)) / len(query)
+        bound = (lower_bound(query, bank, block) if elastic else pinch(query, bank, block)) * scale
+        index = load(_LANE_NUMBERS, (0,)) + block * WIDTH
+        bound = if_less(index, first, FAR, if_less(index, stop, bound, FAR))
+        store(results, (block, _BOUND), bound)
+        store(results, (block, _SCALE), scale)
+        if smallest(bound) < lowest:
+            likeliest, lowest = offset, smallest(bound)
+
+    winner = -1
+    for offset in range(blocks):
+        block = first_block + (likeliest + offset) % blocks
+        score = load(results, (block, _BOUND))
+        if smallest(score) >= limit:
+            continue
+        if elastic:
+            scale = load(results, (block, _SCALE))
+            allowed = if_less(score, limit, splat(limit) / scale, -1.0)
+            score = if_less(score, limit, warp(query, bank, block, radius, allowed, row), FAR)
+            score = if_less(score, FAR, score * scale, FAR)
+        store(results, (block, _SCORE), score)
+        for lane in range(WIDTH):
+            if results[block, _SCORE, lane] < limit:
+                winner, limit = block * WIDTH + lane, float(results[block, _SCORE, lane])
+    return winner, limit

@@ -1,0 +1,185 @@
+"""A named set of gesture examples."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tdg_runtime.builtin import BUILTIN
+from tdg_runtime.devices import DEVICES
+from tdg_runtime.errors import FileError, PackError, TDGError, unknown
+from tdg_runtime.formats import pack_file
+from tdg_runtime.strokes import SHORTEST, Example, Points, as_example
+
+YAxis = Literal["down", "up"]
+
+MOST_EXAMPLES = 20_000
+MOST_POINTS = 100_000  # in one example
+MOST_DIMENSIONS = 512
+LONGEST_NAME = 200
+
+
+class GesturePack:
+    """The raw examples of each gesture. `Recognizer` and `Runtime` learn from them.
+
+    Args:
+        device: pointer, controller, rotation, skeleton, hand, inertial or generic. It picks defaults.
+        y_axis: Which way the second coordinate grows. Unless given, "down" for a pointer, as on a
+            screen, and "up" for the rest.
+    """
+
+    def __init__(self, device: str = "pointer", *, y_axis: YAxis | None = None) -> None:
+        if not isinstance(device, str) or device not in DEVICES:
+            raise PackError(unknown("device", device, DEVICES))
+        if y_axis not in (None, "down", "up"):
+            raise PackError(unknown("y_axis", y_axis, ("down", "up")))
+        self._device = device
+        self._y_axis: YAxis = y_axis or ("down" if device == "pointer" else "up")
+        self._gestures: dict[str, list[Example]] = {}
+        self._count = 0
+
+    @property
+    def device(self) -> str:
+        return self._device
+
+    @property
+    def y_axis(self) -> YAxis:
+        return self._y_axis
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._gestures)
+
+    @property
+    def dimensions(self) -> int | None:
+        """The number of coordinates in a point, which the first example sets."""
+        return next((examples[0].strokes[0].shape[1] for examples in self._gestures.values()), None)
+
+    def __len__(self) -> int:
+        return len(self._gestures)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __repr__(self) -> str:
+        return f"<GesturePack {self._device}: {len(self)} gestures, {self._count} examples>"
+
+    def examples(self, name: str) -> tuple[Example, ...]:
+        if name not in self._gestures:
+            raise PackError(unknown("gesture", name, self._gestures))
+        return tuple(self._gestures[name])
+
+    def add(self, name: str, points: Points, *, times: ArrayLike | None = None) -> None:
+        """Add an example: (n, m) points, or a list of such strokes, with their `times` in seconds.
+
+        Samples that hold NaN or infinity are left out.
+        """
+        if not (
+            isinstance(name, str)
+            and name.strip()
+            and len(name) <= LONGEST_NAME
+            and _is_one_line(name)
+        ):
+            raise PackError(
+                f"A gesture's name must be one line of text, of 1 to {LONGEST_NAME} characters, "
+                f"not {name!r}."
+            )
+        if self._count >= MOST_EXAMPLES:
+            raise PackError(f"A pack holds at most {MOST_EXAMPLES:,} examples.")
+        example = as_example(points, times)
+        self._check(name, example)
+        self._gestures.setdefault(name, []).append(example)
+        self._count += 1
+
+    def remove(self, name: str, example: int | None = None) -> None:
+        """Remove a gesture, or its example at one index. A gesture goes with its last example."""
+        count = len(self.examples(name))
+        if example is not None and not -count <= example < count:
+            raise PackError(f"{name!r} has {count} examples, so there is none at index {example}.")
+        if example is None or count == 1:
+            self._count -= len(self._gestures.pop(name))
+        else:
+            del self._gestures[name][example]
+            self._count -= 1
+
+    def with_y_axis(self, y_axis: YAxis) -> "GesturePack":
+        """A copy for input whose second coordinate grows the given way."""
+        pack = GesturePack(self._device, y_axis=y_axis)
+        flip = np.ones(self.dimensions or 0)
+        if pack.y_axis != self._y_axis:
+            if len(flip) not in (0, 2, 3):
+                raise PackError(
+                    f"Only points of 2 or 3 coordinates can be flipped, not {len(flip)}."
+                )
+            flip[1:2] = -1
+        for name, examples in self._gestures.items():
+            for example in examples:
+                pack.add(name, [stroke * flip for stroke in example.strokes], times=example.times)
+        return pack
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the pack as YAML. If that fails at any point, an earlier file stays whole."""
+        pack_file.write(Path(path), pack_file.Contents(self._device, self._y_axis, self._gestures))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "GesturePack":
+        contents = pack_file.read(Path(path))
+        try:
+            pack = cls(contents.device, y_axis=contents.y_axis)
+            for name, examples in contents.gestures.items():
+                for example in examples:
+                    pack.add(name, example.strokes, times=example.times)
+        except TDGError as error:
+            raise FileError(f"{path}: {error}") from None
+        return pack
+
+    @classmethod
+    def builtin(cls, name: str) -> "GesturePack":
+        """A ready-made pointer pack, such as "town"."""
+        if name not in BUILTIN:
+            raise PackError(unknown("built-in pack", name, BUILTIN))
+        pack = cls("pointer")
+        for gesture, curves in BUILTIN[name]().items():
+            for points in curves:
+                pack.add(gesture, points)
+        return pack
+
+    @classmethod
+    def find(cls, pack: "GesturePack | str | os.PathLike[str]") -> "GesturePack":
+        """Whichever `pack` is: a pack, the name of a built-in one, or the path of a file."""
+        if isinstance(pack, GesturePack):
+            return pack
+        return cls.builtin(pack) if isinstance(pack, str) and pack in BUILTIN else cls.load(pack)
+
+    def _check(self, name: str, example: Example) -> None:
+        device, subject = DEVICES[self._device], f"This example of {name!r}"
+        if not example.strokes:
+            raise PackError(f"{subject} has no movement: it has no usable points.")
+        count, dimensions = example.points.shape
+        if count > MOST_POINTS or dimensions > MOST_DIMENSIONS:
+            raise PackError(
+                f"{subject} has {count:,} points of {dimensions:,} coordinates. "
+                f"The limit is {MOST_POINTS:,} points of {MOST_DIMENSIONS}."
+            )
+        if dimensions != (self.dimensions or dimensions):
+            raise PackError(
+                f"{subject} has {dimensions} coordinates a point, but the pack has "
+                f"{self.dimensions}."
+            )
+        if device.axes and dimensions % device.axes:
+            raise PackError(
+                f"{subject} has {dimensions} coordinates a point, but a {self._device} takes them "
+                f"in groups of {device.axes}."
+            )
+        if (
+            np.linalg.norm(np.diff(device.to_path(example.points), axis=0), axis=1).sum()
+            <= SHORTEST
+        ):
+            raise PackError(f"{subject} has no movement.")
+
+
+def _is_one_line(name: str) -> bool:
+    return not any(ord(letter) < 0x20 or 0xD800 <= ord(letter) <= 0xDFFF for letter in name)

@@ -1,0 +1,167 @@
+"""Mouse, pen and touch events in; gesture events out."""
+
+import math
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+import pygame
+
+from tdg_runtime.errors import InputError, PackError
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.pygame.drawing import Color
+from tdg_runtime.pygame.ink import Ink
+from tdg_runtime.pygame.pointers import MOUSE, Report, interpret
+from tdg_runtime.pygame.strokes import Strokes
+from tdg_runtime.recognizer import Recognizer
+from tdg_runtime.runtime import Runtime, Stats, allowance
+from tdg_runtime.spotting.gesture import Gesture
+
+GESTURE = pygame.event.custom_type()
+"""Has `name`, `confidence`, `score`, `center`, `points`, `start`, `end` and `source`."""
+NO_GESTURE = pygame.event.custom_type()
+"""A stroke that was no gesture, or a tap. Has the same attributes, and the name ""."""
+
+SHORTEST_GESTURE = 24  # pixels; a click wobbles by less
+STUCK = 10.0  # seconds without an event, after which a release is taken to be lost
+# pygame's events carry no time. A frame's events get equal stamps, which a runtime never thins out.
+TICK = 1 / 120
+_LOST_INPUT = (pygame.WINDOWFOCUSLOST, pygame.WINDOWMINIMIZED, pygame.APP_WILLENTERBACKGROUND)
+
+
+class GestureInput:
+    """Give it each event with `process`, and call `update` once a frame.
+
+    Args:
+        pack: A pack, the name of a built-in one, or the path of a file.
+        continuous: Spot gestures in all movement, whatever the buttons do. Otherwise a gesture is
+            what is drawn between a press and a release.
+        budget_ms: The most time to take in a frame, or `None` for no limit.
+        button: The mouse button that draws.
+        clock: Gives the time in seconds. Replace it to run faster than real time.
+        settings: Fields of `Settings`.
+    """
+
+    def __init__(
+        self,
+        pack: GesturePack | str | os.PathLike[str],
+        *,
+        continuous: bool = False,
+        budget_ms: float | None = 1.0,
+        button: int = pygame.BUTTON_LEFT,
+        clock: Callable[[], float] = perf_counter,
+        **settings: Any,
+    ) -> None:
+        pack = GesturePack.find(pack)
+        if pack.dimensions not in (None, 2):
+            raise PackError(
+                f"pygame's points have 2 coordinates, but the pack's have {pack.dimensions}."
+            )
+        if button not in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT):
+            raise InputError(
+                f"button must be the left, middle or right one (1 to 3), not {button!r}."
+            )
+        self.pack = pack.with_y_axis("down")
+        settings = {"min_size": SHORTEST_GESTURE, **settings}
+        self._allowance = allowance(budget_ms)
+        self._finder = (
+            Runtime(self.pack, budget_ms, **settings)
+            if continuous
+            else Strokes(Recognizer(self.pack, **settings))
+        )
+        self._continuous, self._button, self._clock = continuous, button, clock
+        self._ink = Ink(lifetime=1.5 if continuous else math.inf)
+        self._last_heard: dict[str, float] = {}
+        self._processing = self._used = 0.0
+
+    def process(self, event: pygame.event.Event) -> None:
+        """Take any pygame event. Those that do not matter here are ignored."""
+        began = perf_counter()
+        if report := interpret(event, self._button):
+            self._follow(report, self._now())
+        elif event.type in _LOST_INPUT:
+            self.cancel()
+        elif event.type == pygame.WINDOWLEAVE and self._continuous:  # a drag goes on outside
+            self._let_go(MOUSE)
+        self._processing += perf_counter() - began
+
+    def update(self) -> list[pygame.event.Event]:
+        """Post an event for each gesture found. The same events are returned, a frame sooner."""
+        if not pygame.display.get_init():
+            raise InputError("pygame's event queue is not running. Call pygame.init() first.")
+        began, now = perf_counter(), self._now()
+        for source, heard in tuple(self._last_heard.items()):
+            if (
+                now - heard > STUCK and source != MOUSE
+            ):  # the mouse's next event tells if it is held
+                self._let_go(source)
+        if isinstance(self._finder, Runtime):
+            found = self._finder.update(now)
+        else:
+            found = list(self._finder.classify(began + self._allowance - self._processing))
+        events = [_as_event(gesture) for gesture in found]
+        for event in events:
+            pygame.event.post(event)
+        self._used, self._processing = perf_counter() - began + self._processing, 0.0
+        return events
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        color: Color = (120, 220, 255),
+        width: float = 8,
+        *,
+        glow: bool = True,
+    ) -> None:
+        """Draw a tapering trail behind each pointer."""
+        self._ink.draw(surface, self._clock(), color, width, glow)
+
+    def cancel(self) -> None:
+        """Drop what is half drawn, as when the game pauses."""
+        for source in tuple(self._last_heard):
+            self._let_go(source)
+
+    @property
+    def stats(self) -> Stats:
+        finder = self._finder
+        if isinstance(finder, Runtime):
+            return replace(finder.stats, used_ms=self._used * 1000)
+        return Stats(
+            self._used * 1000, finder.backlog, finder.dropped, finder.skipped, len(self._last_heard)
+        )
+
+    def _now(self) -> float:
+        return self._clock() // TICK * TICK if self._continuous else self._clock()
+
+    def _follow(self, report: Report, now: float) -> None:
+        source, action, position = report
+        if not self._continuous:
+            if action in ("press", "hover"):  # either way, the last release never came
+                self._let_go(source)
+            if action != "press" and source not in self._last_heard:
+                return
+        self._last_heard[source] = now
+        self._finder.push(position, now, source)
+        self._ink.add(source, position, now)
+        if action == "release" and not (self._continuous and source == MOUSE):
+            self._let_go(source, finished=True)
+
+    def _let_go(self, source: str, finished: bool = False) -> None:
+        if self._last_heard.pop(source, None) is None:
+            return
+        self._ink.end(source, self._clock())
+        if isinstance(self._finder, Runtime):
+            self._finder.end(source)
+        elif finished:
+            self._finder.finish(source)
+        else:
+            self._finder.discard(source)
+
+
+def _as_event(gesture: Gesture) -> pygame.event.Event:
+    names = ("name", "confidence", "score", "center", "points", "start", "end", "source")
+    return pygame.event.Event(
+        GESTURE if gesture.name else NO_GESTURE, {name: getattr(gesture, name) for name in names}
+    )

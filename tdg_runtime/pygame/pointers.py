@@ -1,0 +1,41 @@
+"""pygame's mouse, pen and touch events, as one kind of report."""
+
+from typing import Literal, NamedTuple
+
+import pygame
+
+MOUSE = "mouse"
+Action = Literal["press", "move", "hover", "release"]
+
+_FINGER_ACTIONS: dict[int, Action] = {
+    pygame.FINGERDOWN: "press",
+    pygame.FINGERMOTION: "move",
+    pygame.FINGERUP: "release",
+}
+_MOUSE_TOUCH_ID = -1  # SDL's mark on a finger that it made from the mouse
+
+
+class Report(NamedTuple):
+    source: str
+    action: Action
+    position: tuple[float, float]
+
+
+def interpret(event: pygame.event.Event, button: int) -> Report | None:
+    """SDL reports a pen as a mouse or as a finger. Where it reports both, the copy is left out."""
+    if event.type in _FINGER_ACTIONS:
+        screen, device = pygame.display.get_surface(), getattr(event, "touch_id", 0)
+        if screen is None or device == _MOUSE_TOUCH_ID:
+            return None
+        position = (event.x * screen.get_width(), event.y * screen.get_height())
+        return Report(f"finger {device}.{event.finger_id}", _FINGER_ACTIONS[event.type], position)
+    if getattr(event, "touch", False):
+        return None
+    if event.type == pygame.MOUSEMOTION:
+        held = not hasattr(event, "buttons") or event.buttons[button - 1]
+        return Report(MOUSE, "move" if held else "hover", event.pos)
+    if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == button:
+        return Report(
+            MOUSE, "press" if event.type == pygame.MOUSEBUTTONDOWN else "release", event.pos
+        )
+    return None

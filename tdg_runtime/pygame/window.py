@@ -1,0 +1,58 @@
+"""The window that our own programs run in."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from tdg_runtime.errors import FileError, TDGError
+from tdg_runtime.pygame.drawing import draw_stroke
+
+SIZE = (1280, 720)
+_NIGHT, _LIGHT = (15, 18, 32), (120, 220, 255)
+
+
+def open_window(caption: str) -> pygame.Surface:
+    """Open a 1280x720 canvas that scales with its window, showing a loading screen."""
+    try:
+        pygame.display.init()
+        unseen = pygame.display.get_driver() in ("dummy", "offscreen")
+        if unseen and "SDL_VIDEODRIVER" not in os.environ:  # SDL falls back to these in silence
+            raise pygame.error("there is no display")
+        pygame.display.set_icon(_icon())
+        screen = pygame.display.set_mode(SIZE, 0 if unseen else pygame.SCALED | pygame.RESIZABLE)
+    except pygame.error as error:
+        raise TDGError(
+            f"Cannot open a window: {error}. To run without one, add --headless."
+        ) from None
+    pygame.font.init()
+    pygame.display.set_caption(caption)
+    screen.fill(_NIGHT)
+    note = pygame.font.Font(None, 32).render(
+        "Getting ready. The first start takes a few seconds.", True, _LIGHT
+    )
+    screen.blit(note, note.get_rect(center=screen.get_rect().center))
+    pygame.event.pump()
+    pygame.display.flip()
+    return screen
+
+
+def save_screenshot(screen: pygame.Surface, path: Path) -> None:
+    try:
+        pygame.image.save(screen, path)
+    except (pygame.error, OSError) as error:
+        raise FileError(f"{path}: Could not save the picture: {error}") from None
+
+
+def _icon() -> pygame.Surface:
+    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+    pygame.draw.rect(icon, _NIGHT, icon.get_rect(), border_radius=14)
+    turn = np.linspace(0, 12, 80)
+    draw_stroke(
+        icon,
+        32 + np.column_stack([np.cos(turn), np.sin(turn)]) * turn[:, None] * 2,
+        _LIGHT,
+        2 + turn / 3,
+    )
+    return icon

@@ -1,0 +1,194 @@
+"""Finding gestures in continuous input, inside a frame budget."""
+
+import math
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from tdg_runtime.errors import InputError
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.spotting.machete import Blades
+from tdg_runtime.spotting.source import FORGET, Source
+from tdg_runtime.spotting.spotter import Spotter
+from tdg_runtime.strokes import LARGEST
+from tdg_runtime.training.learning import learn
+
+MOST_SOURCES = 256
+_RESERVE = 0.2  # of the budget, for the piece of work that is under way when time runs out
+
+
+def allowance(budget_ms: float | None) -> float:
+    """For how many seconds of a frame new work may be started."""
+    if budget_ms is None:
+        return math.inf
+    if not (isinstance(budget_ms, int | float) and budget_ms > 0):
+        raise InputError(f"budget_ms must be a number above 0, or None, not {budget_ms!r}.")
+    return budget_ms / 1000 * (1 - _RESERVE)
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    used_ms: float
+    """The time that `push` and `update` took in the last frame."""
+    backlog: int
+    """Samples that wait for a later frame."""
+    dropped: int
+    """Samples lost so far because the backlog was full."""
+    skipped: int
+    """Samples left out so far for being NaN or infinite."""
+    sources: int
+
+
+class Runtime:
+    """Spots gestures in the samples of one or more sources.
+
+    Args:
+        pack: What to look for. It is learned here, and later changes to it have no effect.
+        budget_ms: The most time that `push` and `update` take in a frame; what does not fit waits
+            for the next one. `None` lifts the limit.
+        max_backlog: How many samples of one source may wait. Past that, the oldest are dropped.
+        sources: How many sources get their memory now. Each further one may overrun a frame.
+        settings: Fields of `Settings`.
+
+    One runtime serves one thread at a time.
+    """
+
+    def __init__(
+        self,
+        pack: GesturePack,
+        budget_ms: float | None = 1.0,
+        *,
+        max_backlog: int = 20_000,
+        sources: int = 10,
+        **settings: Any,
+    ) -> None:
+        self._allowance = allowance(budget_ms)
+        if not (isinstance(max_backlog, int) and max_backlog > 0):
+            raise InputError(f"max_backlog must be a whole number above 0, not {max_backlog!r}.")
+        if not (isinstance(sources, int) and 0 < sources <= MOST_SOURCES):
+            raise InputError(f"sources must be from 1 to {MOST_SOURCES}, not {sources!r}.")
+        self._vocabulary = learn(pack, settings)
+        self._dimensions = self._vocabulary.dimensions
+        self._blades = Blades(self._vocabulary.paths, self._vocabulary.settings.start_angle)
+        self._max_backlog = max_backlog
+        self._found: list[Gesture] = []
+        self._sources: dict[Hashable, Source] = {}
+        self._spare = [self._allocate() for _ in range(sources)]
+        self._spare[0].spotter.warm_up()
+        self._pushing = self._used = 0.0
+        self._dropped = self._skipped = 0
+
+    def push(self, point: Iterable[float], t: float, source: Hashable = "default") -> None:
+        """Add one sample, taken at `t` seconds. Call it any number of times a frame."""
+        began = perf_counter()
+        try:
+            values = tuple(point.tolist() if type(point) is np.ndarray else point)
+            usable = math.hypot(*values) < LARGEST and math.isfinite(t)
+            feed = self._sources.get(source)
+        except (TypeError, OverflowError) as error:
+            raise InputError(
+                f"push takes one point of numbers, a time in seconds and a source's name: {error}."
+            ) from None
+        if len(values) != self._dimensions:
+            raise InputError(
+                f"The pack's points have {self._dimensions} coordinates, but this one has "
+                f"{len(values)}."
+            )
+        if usable:
+            feed = feed or self._open(source)
+            feed.push(values, float(t))
+            if len(feed.queue) > self._max_backlog:
+                self._make_room(feed)
+        else:
+            self._skipped += 1
+            if feed:
+                feed.lost = True
+        self._pushing += perf_counter() - began
+
+    def update(self, t: float) -> list[Gesture]:
+        """Do this frame's work, and return the gestures found. `t` is now, on `push`'s clock.
+
+        Call it once a frame, also when there was no input: that is how a stopped hand is noticed.
+        """
+        began = perf_counter()
+        try:
+            now = float(t)
+        except (TypeError, ValueError):
+            now = math.nan
+        if now != now:
+            raise InputError(f"update takes the time in seconds, not {t!r}.")
+        deadline = began + self._allowance - self._pushing
+        clock = began
+        idle: tuple[Source, ...] = ()
+        for name, feed in self._sources.items():
+            feed.now = now
+            while True:  # one piece of work is done whatever the time, so the backlog always moves
+                done = feed.work()
+                clock = perf_counter()
+                if done or clock >= deadline:
+                    break
+            if done and now - feed.seen > FORGET:
+                idle += (feed,)
+            if clock >= deadline:
+                self._rotate_past(name)
+                break
+        for feed in idle:
+            self._retire(feed)
+        self._used = clock - began + self._pushing
+        self._pushing = 0.0
+        if not self._found:
+            return []
+        found = self._found.copy()
+        self._found.clear()
+        return found
+
+    def end(self, source: Hashable = "default") -> None:
+        """Say that a source has gone: a finger lifted, or the pointer left the window.
+
+        A gesture that it completed is still delivered, and none spans the gap if it returns.
+        """
+        if feed := self._sources.get(source):
+            feed.end()
+
+    @property
+    def stats(self) -> Stats:
+        backlog = sum(len(feed.queue) for feed in self._sources.values())
+        return Stats(self._used * 1000, backlog, self._dropped, self._skipped, len(self._sources))
+
+    def _allocate(self) -> Source:
+        return Source(
+            Spotter(self._vocabulary, self._blades, self._found.append), self._vocabulary.device
+        )
+
+    def _open(self, name: Hashable) -> Source:
+        if len(self._sources) >= MOST_SOURCES:
+            raise InputError(
+                f"There are {MOST_SOURCES} sources already. Call end(source) for those that have "
+                "gone."
+            )
+        feed = self._sources[name] = self._spare.pop() if self._spare else self._allocate()
+        feed.spotter.source = name
+        return feed
+
+    def _retire(self, feed: Source) -> None:
+        feed.end()
+        if not feed.queue:  # otherwise the next frame works that off first
+            self._spare.append(self._sources.pop(feed.spotter.source))
+
+    def _rotate_past(self, last_served: Hashable) -> None:
+        """Move the sources that have had their turn to the back, so that none starves."""
+        for name in tuple(self._sources):
+            self._sources[name] = self._sources.pop(name)
+            if name is last_served:
+                break
+
+    def _make_room(self, feed: Source) -> None:
+        while len(feed.queue) > self._max_backlog:
+            if self._allowance == math.inf:
+                feed.work()
+            else:
+                self._dropped += feed.shed()

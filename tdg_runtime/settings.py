@@ -1,0 +1,67 @@
+"""The pipeline's parameters. Each device has defaults that need no tuning."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal, get_args
+
+from tdg_runtime.errors import InputError, unknown
+
+Matcher = Literal["jackknife", "penny-pincher"]
+Cost = Literal["inner-product", "euclidean"]
+Synthesiser = Literal["gpsr", "warp"]
+
+_CHOICES = {"matcher": Matcher, "cost": Cost, "synthesiser": Synthesiser}
+_RANGES = {
+    "resample_count": (4, 512),
+    "band": (0, 1),
+    "shape_weight": (0, 100),
+    "threshold": (1e-9, math.inf),
+    "inflation": (0.1, 10),
+    "smoothing": (0, 0.99),
+    "start_angle": (0, 180),
+    "min_size": (0, math.inf),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Pass any of these by name to `Recognizer`, `Runtime` or `GestureInput`."""
+
+    matcher: Matcher = "jackknife"
+    """Penny Pincher is faster and less accurate. It compares directions without warping."""
+    cost: Cost = "inner-product"
+    """What Jackknife compares: directions of travel, or normalised positions."""
+    resample_count: int = 64
+    """The number of equal steps that a path is cut into."""
+    band: float = 0.15
+    """How far Jackknife may warp, as a share of the path."""
+    shape_weight: float = 0.3
+    """The weight of position beside direction. 0 gives the published measure."""
+    corrections: bool = True
+    """Whether Jackknife inflates a score when proportions differ."""
+    threshold: float | None = None
+    """The worst score that is accepted. `None` learns it from the examples."""
+    inflation: float = 1.0
+    """Scales the learned threshold. Above 1 is more forgiving, and below 1 is stricter."""
+    synthesiser: Synthesiser = "gpsr"
+    """How examples are varied to learn the threshold. "warp" uses no stochastic resampling."""
+    smoothing: float | None = None
+    """The filter on continuous input, from 0 (none) to 0.99. `None` has Pitch Pipe tune it."""
+    start_angle: float = 20.0
+    """Movement within this many degrees of a gesture's first direction belongs to its start."""
+    min_size: float = 0.0
+    """Paths shorter than this, in the input's own unit, are never gestures."""
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in get_args(choices):
+                raise InputError(unknown(name, getattr(self, name), get_args(choices)))
+        for name, (low, high) in _RANGES.items():
+            value = getattr(self, name)
+            if value is None and name in ("threshold", "smoothing"):
+                continue
+            if not (isinstance(value, Real) and low <= float(value) <= high):
+                raise InputError(f"{name} must be a number from {low} to {high}, not {value!r}.")
+        if not isinstance(self.resample_count, Integral):
+            raise InputError(f"resample_count must be a whole number, not {self.resample_count}.")

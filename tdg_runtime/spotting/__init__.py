@@ -1,0 +1,1 @@
+"""Finding where gestures start and end in continuous input."""

@@ -1,0 +1,135 @@
+"""The pipeline for one stream: Pitch Pipe, then Machete, then Jackknife, then arbitration.
+
+Time here is that of the samples. Nothing depends on when, or in how many frames, work is done.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Hashable
+
+from tdg_runtime.matching.vocabulary import Vocabulary, confidence
+from tdg_runtime.spotting.arbiter import Arbiter
+from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.spotting.judge import Candidate, Judge, Work
+from tdg_runtime.spotting.machete import Blades, Machete
+from tdg_runtime.spotting.trail import Trail
+from tdg_runtime.strokes import SHORTEST
+
+REST = 0.12  # seconds without a step, after which the hand has stopped
+LONGEST_REST = 2.0  # no gesture spans a longer one
+FEWEST_DEAD_ZONES = 4  # a path no longer than this many may be drift
+CELLS_AT_ONCE = 4096  # columns times axes in one uninterrupted piece of Machete's work
+
+
+class Spotter:
+    def __init__(
+        self, vocabulary: Vocabulary, blades: Blades, deliver: Callable[[Gesture], None]
+    ) -> None:
+        self.source: Hashable = None
+        self._vocabulary, self._deliver = vocabulary, deliver
+        self._trail = trail = Trail(vocabulary)
+        self._machete = Machete(blades, trail.points, trail.arcs)
+        self._blocks_at_once = min(
+            max(CELLS_AT_ONCE * self._machete.blocks // blades.columns[..., 0].size, 1),
+            self._machete.blocks,
+        )
+        self._judge = Judge(vocabulary, blades, self._machete, trail)
+        self._arbiter = Arbiter(vocabulary, self._judge, trail, self._announce)
+        self._last_step = self._rest_due = self.due = math.inf
+        """When `advance` next has something to do."""
+
+    def reset(self) -> None:
+        """Forget what was learned of the device. The stream must have been interrupted."""
+        self._trail.reset()
+        self._machete.reset()
+
+    def warm_up(self) -> None:
+        """Call each kernel once, so that none is compiled or loaded during a frame."""
+        for place in (0.0, 1.0):
+            self._trail.extend((place,) * self._vocabulary.dimensions, place, 0.0, 0.0)
+        self._machete.step(self._trail.newest, 0, 1)
+        self._machete.flush()
+        self._machete.under_way(0)
+        self._trail.index_at(0.0)
+        deque(self.interrupt(), maxlen=0)
+        self.reset()
+
+    def consume(
+        self, values: tuple[float, ...], t: float, distance: float, duration: float
+    ) -> Work[None] | None:
+        """Take a sample, once all that was due by `t` is done. Returns what work is left over."""
+        trail, machete = self._trail, self._machete
+        if not trail.extend(values, t, distance, duration):
+            return None
+        if t - self._last_step > LONGEST_REST:
+            machete.interrupt()
+        self._last_step = t
+        self._rest_due = t + REST
+        self._schedule()
+        count = machete.step(trail.newest, 0, self._blocks_at_once)
+        return self._finish_step(count) if count or self._blocks_at_once < machete.blocks else None
+
+    def advance(self, t: float, final: bool = False) -> Work[None]:
+        """Do, in order, all that falls due up to time `t`."""
+        while (now := self.due) <= t and now < math.inf:
+            if now == self._rest_due:
+                self._rest_due = math.inf
+                yield from self._screen(self._machete.flush(), self._trail.newest)
+            else:
+                yield from self._arbiter.decide(now, final)
+            self._schedule()
+            yield
+
+    def interrupt(self) -> Work[None]:
+        """End the path here. What is complete is reported, and no gesture spans the break."""
+        yield from self.advance(math.inf, final=True)
+        self._trail.interrupt()
+        self._machete.interrupt()
+        self._arbiter.interrupt()
+
+    def _schedule(self) -> None:
+        deciding = self._arbiter.due
+        self.due = deciding if deciding < self._rest_due else self._rest_due  # faster than min()
+
+    def _finish_step(self, count: int) -> Work[None]:
+        newest, blocks, at_once = self._trail.newest, self._machete.blocks, self._blocks_at_once
+        yield from self._screen(count, newest - 1)
+        for first in range(at_once, blocks, at_once):
+            yield
+            count = self._machete.step(newest, first, min(first + at_once, blocks))
+            yield from self._screen(count, newest - 1)
+        self._schedule()
+
+    def _screen(self, count: int, last: int) -> Work[None]:
+        shortest = max(
+            FEWEST_DEAD_ZONES * self._trail.dead_zone, self._vocabulary.settings.min_size, SHORTEST
+        )
+        for template, age in self._machete.proposals[:count].tolist():
+            yield
+            if candidate := self._judge.screen(template, last - age, last, shortest):
+                self._arbiter.enter(candidate, self._trail.time(last))
+
+    def _announce(self, candidate: Candidate) -> None:
+        trail = self._trail
+        first, last = trail.index_at(candidate.start), trail.index_at(candidate.end)
+        if candidate.end > (trail.arc(last) + trail.arc(last + 1)) / 2:
+            last += 1
+        # The hand may have waited for any time at the first point.
+        start = max(trail.time(first), trail.time(first + 1) - REST / 4)
+        name = self._vocabulary.names[candidate.template]
+        points = trail.samples(first, last)
+        self._deliver(
+            Gesture(
+                name,
+                confidence(candidate.ratio),
+                start,
+                trail.time(last),
+                points,
+                self.source,
+                candidate.score,
+            )
+        )
+        if (
+            self._rest_due == math.inf
+        ):  # the same movement again is a new gesture, not more of this one
+            self._machete.interrupt()

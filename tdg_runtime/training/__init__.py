@@ -1,0 +1,1 @@
+"""Learning what to reject, from the examples alone."""

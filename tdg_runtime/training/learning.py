@@ -1,0 +1,44 @@
+"""From a pack to everything that recognition needs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from tdg_runtime.devices import DEVICES
+from tdg_runtime.errors import InputError, PackError
+from tdg_runtime.matching.templates import Templates
+from tdg_runtime.matching.vocabulary import Vocabulary
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.training.vkm import learn_thresholds
+from tdg_runtime.trajectory import Path
+
+
+def learn(pack: GesturePack, overrides: Mapping[str, Any]) -> Vocabulary:
+    if not isinstance(pack, GesturePack):
+        raise InputError(
+            f"Expected a GesturePack, not {type(pack).__name__}. To read a file, call "
+            "GesturePack.load."
+        )
+    if pack.dimensions is None:
+        raise PackError("The pack has no gestures. Call pack.add(name, points) first.")
+    device = DEVICES[pack.device]
+    settings = device.settings(overrides)
+    paths: list[Path] = []
+    names: list[str] = []
+    siblings: list[range] = []
+    for name in pack.names:
+        examples = pack.examples(name)
+        siblings += [range(len(paths), len(paths) + len(examples))] * len(examples)
+        names += [name] * len(examples)
+        paths += [Path.through(device.to_path(example.points)) for example in examples]
+    templates = Templates(paths, settings)
+    gestures = np.array([group.start for group in siblings])
+    if settings.threshold is None:
+        inflation = device.inflation * settings.inflation
+        thresholds = learn_thresholds(paths, gestures, templates, settings.synthesiser) * inflation
+    else:
+        thresholds = np.full(len(paths), float(settings.threshold))
+    return Vocabulary(
+        device, settings, pack.dimensions, templates, paths, names, siblings, thresholds.tolist()
+    )

@@ -1,0 +1,33 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from desktop import window
+from shapes import stream
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+def test_own_gestures(tmp_path):
+    output = subprocess.check_output(
+        [sys.executable, EXAMPLES / "own_gestures.py"], cwd=tmp_path, text=True
+    )
+    assert re.fullmatch(r"stroke: check\nstream: bolt, .*\n", output)
+
+
+def test_spells_in_a_real_window(display, tmp_path):
+    log, star = tmp_path / "log", stream("star", speed=1200, pause=0)[1] + (0, 150)
+    with log.open("w") as output, window(display, EXAMPLES / "spells.py", output=output) as game:
+        game.until(lambda: "star" in log.read_text().split(), lambda: game.draw(star))
+
+
+def test_the_demo_spots_a_gesture_without_the_button_in_a_real_window(display, tmp_path):
+    log, house = tmp_path / "log", stream("house", speed=800, pause=0)[1] + (100, 100)
+    with (
+        log.open("w") as output,
+        window(display, "-m", "tdg_runtime", "demo", output=output) as demo,
+    ):
+        demo.until(lambda: "house" in log.read_text().split(), lambda: demo.draw(house, held=False))
+        demo.xdotool("key", "Escape")
+        assert demo.process.wait(10) == 0

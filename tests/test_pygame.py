@@ -1,0 +1,193 @@
+import numpy as np
+import pygame
+import pytest
+from pygame.event import Event
+from shapes import SWIPES, pack_of, stream
+
+from tdg_runtime import GesturePack, InputError, PackError
+from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, draw_stroke
+
+SIZE = (800, 800)
+EITHER_MODE = pytest.mark.parametrize("continuous", [False, True], ids=["strokes", "continuous"])
+
+
+class Game:
+    """The loop from the README, on a scripted clock."""
+
+    def __init__(self, pack=None, **options):
+        self.now, self.events = 0.0, []
+        self.gestures = GestureInput(
+            pack or pack_of("square", "circle", "zigzag"), clock=lambda: self.now, **options
+        )
+
+    def play(self, events, per_frame=1, rest=40, frame=1 / 60):
+        for first in range(0, len(events) + rest * per_frame, per_frame):
+            for event in events[first : first + per_frame]:
+                pygame.event.post(event)
+            self.now += frame
+            for event in pygame.event.get():
+                self.gestures.process(event)
+                if event.type in (GESTURE, NO_GESTURE):
+                    self.events.append(event)
+            self.gestures.update()
+        return [event.name for event in self.events if event.type == GESTURE]
+
+
+@pytest.fixture(autouse=True)
+def screen():
+    pygame.display.init()
+    yield pygame.display.set_mode(SIZE)
+    pygame.display.quit()
+
+
+def pixels(name, **options):
+    return [
+        tuple(point) for point in stream(name, pause=0, **options)[1].round().astype(int).tolist()
+    ]
+
+
+def mouse(points, touch=False, button=1):
+    held = tuple(int(i == button) for i in (1, 2, 3))
+    return [
+        Event(pygame.MOUSEBUTTONDOWN, pos=points[0], button=button, touch=touch),
+        *(Event(pygame.MOUSEMOTION, pos=point, buttons=held, touch=touch) for point in points),
+        Event(pygame.MOUSEBUTTONUP, pos=points[-1], button=button, touch=touch),
+    ]
+
+
+def finger(points, finger_id=0, touch_id=1):
+    kinds = [pygame.FINGERDOWN, *[pygame.FINGERMOTION] * len(points), pygame.FINGERUP]
+    places = np.divide([points[0], *points, points[-1]], SIZE)
+    return [
+        Event(kind, x=x, y=y, finger_id=finger_id, touch_id=touch_id)
+        for kind, (x, y) in zip(kinds, places, strict=True)
+    ]
+
+
+def together(a, b):
+    return [events[i] for i in range(max(len(a), len(b))) for events in (a, b) if i < len(events)]
+
+
+@EITHER_MODE
+@pytest.mark.parametrize("device", [mouse, finger])
+def test_a_gesture_arrives_as_an_event_in_pixels(device, continuous):
+    game = Game(continuous=continuous)
+    assert game.play(device(pixels("square"))) == ["square"]
+    assert game.events[0].center == pytest.approx((500, 400), abs=25)
+    assert game.gestures.stats.backlog == 0
+
+
+@EITHER_MODE
+@pytest.mark.parametrize(
+    ("rate", "per_frame", "frame"), [(1000, 17, 1 / 60), (1000, 50, 1 / 20), (60, 1, 1e-5)]
+)
+def test_a_frame_may_bring_one_event_or_fifty(rate, per_frame, frame, continuous):
+    game = Game(continuous=continuous)
+    game.play(mouse(pixels("circle", rate=rate)), per_frame, frame=frame)
+    assert game.play([]) == ["circle"]
+
+
+@EITHER_MODE
+def test_a_pointer_that_arrives_twice_draws_once(continuous):
+    points = pixels("zigzag")
+    assert Game(continuous=continuous).play(
+        together(finger(points), mouse(points, touch=True)), 2
+    ) == ["zigzag"]
+    assert Game(continuous=continuous).play(
+        together(finger(points, touch_id=-1), mouse(points)), 2
+    ) == ["zigzag"]
+
+
+@EITHER_MODE
+def test_two_fingers_draw_two_gestures(continuous):
+    game = Game(continuous=continuous)
+    found = game.play(together(finger(pixels("circle"), 1), finger(pixels("square"), 2)), 2)
+    assert sorted(found) == ["circle", "square"]
+    assert game.events[0].source != game.events[1].source
+
+
+@pytest.mark.parametrize("device", [mouse, finger])
+def test_a_release_with_no_press_is_nothing(device):
+    game = Game()
+    game.play(device(pixels("square"))[1:])
+    assert game.events == []
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        [],
+        [Event(pygame.WINDOWFOCUSLOST)],
+        [Event(pygame.MOUSEMOTION, pos=(5, 5), buttons=(0, 0, 0))],
+    ],
+    ids=["another press", "lost focus", "motion without the button"],
+)
+def test_a_press_with_no_release_leaves_no_stuck_stroke(then):
+    game = Game()
+    game.play(mouse(pixels("square"))[:-1] + then)
+    assert game.gestures.stats.sources == (0 if then else 1)
+    assert game.play(mouse(pixels("circle"))) == ["circle"]
+
+
+def test_a_finger_that_never_lifts_is_forgotten():
+    game = Game()
+    assert game.play(finger(pixels("square"))[:-1], rest=700) == []
+    assert game.gestures.stats.sources == 0
+
+
+@pytest.mark.parametrize("gap", [pygame.WINDOWLEAVE, pygame.WINDOWFOCUSLOST])
+def test_no_continuous_gesture_spans_leaving_the_window(gap):
+    events = mouse(pixels("square"))
+    assert Game(continuous=True).play([*events[:50], Event(gap), *events[50:]]) == []
+
+
+def test_a_click_that_wobbles_is_no_swipe():
+    game = Game(pack_of(*SWIPES))
+    assert game.play(mouse([(100, 100), (102, 100), (104, 100)])) == []
+    assert [event.type for event in game.events] == [NO_GESTURE]
+
+
+def test_only_the_chosen_button_draws():
+    events = mouse(pixels("square")) + mouse(pixels("circle"), button=3)
+    assert Game(button=3).play(events) == ["circle"]
+
+
+def test_a_pack_with_y_up_is_converted(tmp_path):
+    pack_of(*SWIPES).with_y_axis("up").save(tmp_path / "pack.yaml")
+    assert Game(tmp_path / "pack.yaml").play(mouse([(100, 300), (100, 100)])) == ["up"]
+
+
+def test_a_very_long_stroke_keeps_its_shape():
+    game = Game()
+    assert game.play(mouse(pixels("square", rate=12_000)), per_frame=100) == ["square"]
+    assert len(game.events[0].points) <= 8192
+
+
+@EITHER_MODE
+def test_the_trail_follows_the_pointer_and_fades(screen, continuous):
+    game, points = Game(continuous=continuous), pixels("square")
+    game.play(mouse(points)[:-1], rest=0)
+    game.gestures.draw(screen, "red")
+    assert screen.get_at(points[-5]) == pygame.Color("red")
+    game.play(mouse(points)[-1:], rest=120)
+    screen.fill("black")
+    game.gestures.draw(screen)
+    assert not pygame.surfarray.array3d(screen).any()
+
+
+def test_a_stroke_is_as_wide_as_asked_and_inside_its_rectangle(screen):
+    area = draw_stroke(screen, [(100, 100), (200, 100)], "white", 10)
+    assert pygame.surfarray.array_red(screen)[150].sum() / 255 == pytest.approx(10, abs=1)
+    screen.fill("black", area)
+    assert not pygame.surfarray.array3d(screen).any()
+
+
+def test_misuse_names_its_cause():
+    pack = GesturePack("generic")
+    pack.add("push", [(0, 0, 0), (0, 0, 1)])
+    with pytest.raises(PackError, match="2 coordinates"):
+        GestureInput(pack)
+    gestures = GestureInput(pack_of("L"))
+    pygame.display.quit()
+    with pytest.raises(InputError, match=r"pygame\.init"):
+        gestures.update()
