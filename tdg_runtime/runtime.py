@@ -12,6 +12,7 @@ from tdg_runtime.errors import InputError
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.spotting.gesture import Gesture
 from tdg_runtime.spotting.machete import Blades
+from tdg_runtime.spotting.sketches import Sketches
 from tdg_runtime.spotting.source import FORGET, Source
 from tdg_runtime.spotting.spotter import Spotter
 from tdg_runtime.strokes import LARGEST
@@ -74,6 +75,7 @@ class Runtime:
         self._vocabulary = learn(pack, settings)
         self._dimensions = self._vocabulary.dimensions
         self._blades = Blades(self._vocabulary.paths, self._vocabulary.settings.start_angle)
+        self._sketches = Sketches(self._vocabulary.paths)
         self._max_backlog = max_backlog
         self._found: list[Gesture] = []
         self._sources: dict[Hashable, Source] = {}
@@ -161,7 +163,8 @@ class Runtime:
 
     def _allocate(self) -> Source:
         return Source(
-            Spotter(self._vocabulary, self._blades, self._found.append), self._vocabulary.device
+            Spotter(self._vocabulary, self._blades, self._sketches, self._found.append),
+            self._vocabulary.device,
         )
 
     def _open(self, name: Hashable) -> Source:

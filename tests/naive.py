@@ -41,6 +41,13 @@ def describe(points, steps):
     )
 
 
+def shape_distance(a, b, steps):
+    p, q = describe(a, steps)[1], describe(b, steps)[1]
+    return np.mean(
+        [((q[max(i - 1, 0) : i + 2] - p[i]) ** 2).sum(axis=1).min() for i in range(steps)]
+    )
+
+
 def penny_pincher(a, b, settings):
     pairs = zip(
         describe(a, settings.resample_count)[0],

@@ -16,6 +16,7 @@ CLEAN = "t,x,y\n0,1.5,2\n0.25,-3,4\n"
         CLEAN.replace(",", "\t").upper(),
         'Time, X, Y\n0, "1,5", 2\n"0,25", -3, 4',
         "My recording, take 2\n\n" + CLEAN.replace("\n", "\n,,\n"),
+        "t,x,y,remarks\n0,1.5,2,fine\n0.25,-3,4,\n",
         "y,t,x\n2,0,1.5\n4,0.25,-3\n",
         ",t,x,y,\n0,0,1.5,2,\n1,0.25,-3,4,\n",
     ],

@@ -13,6 +13,7 @@ from tdg_runtime.matching.jackknife import lower_bound, with_envelopes
 from tdg_runtime.matching.templates import Query, Templates
 from tdg_runtime.spotting import machete
 from tdg_runtime.spotting.angular_dp import corners
+from tdg_runtime.spotting.sketches import Sketches
 from tdg_runtime.spotting.trail import Trail
 from tdg_runtime.training.learning import learn
 from tdg_runtime.trajectory import Path, resample
@@ -114,21 +115,36 @@ def test_machete(rng, axes):
         proposals = spotter.proposals[: spotter.step(newest, 0, 2)].tolist()
         found += [(template, newest - 1 - age, newest - 1) for template, age in proposals]
 
-    expected, at_rest, (scores, columns, _) = [], [], spotter.under_way(0)
+    expected, at_rest, under_way = [], [], []
     for i, template in enumerate(templates):
         outline = template.points[corners(template, machete.TOLERANCE, 65)]
         rows = list(naive.machete(path.points, template.points, outline, 30))
         expected += [(i, *span) for span in naive.proposals(rows)]
-        last_row = [cell[0] for cell in rows[-1][0]]
-        assert (scores[i], columns[i]) == (
-            pytest.approx(min(last_row), rel=1e-2, abs=1e-6),
-            np.argmin(last_row),
-        )
+        cells = [
+            (cell[0], i, column, count - 1 - cell[3]) for column, cell in enumerate(rows[-1][0])
+        ]
+        under_way += sorted(cell for cell in cells if cell[3] >= 2)[:1]
         at_rest.append(rows[-1][1])
     assert sorted(found) == sorted(expected) != []
+    best = [match for _, *match in sorted(under_way) if match[0] not in (3, 4)]
+    assert spotter.under_way(2, 1.0, range(3, 5)) == best[:6]
     flushed = spotter.proposals[: spotter.flush(), 0]
     assert np.argmin(at_rest) in flushed or min(at_rest) > 0.08
     assert all(at_rest[i] < 0.2 for i in flushed)
+
+
+def test_sifting_keeps_the_proposals_of_about_the_right_shape(rng):
+    templates, path = [wander(rng, 20, 2) for _ in range(40)], wander(rng, 100, 2)
+    trail = Trail(learn(pack_of("L"), {}))
+    trail.points[:100], trail.arcs[:100], trail.first, trail.newest = path, naive.arcs(path), 10, 99
+    proposals = np.c_[rng.integers(0, 40, 300), rng.integers(1, 99, 300)]
+    expected = [
+        [template, age]
+        for template, age in proposals.tolist()
+        if 4 <= age <= 89 and naive.shape_distance(path[99 - age :], templates[template], 16) < 0.5
+    ]
+    kept = Sketches([Path.through(each) for each in templates]).sift(proposals, trail, 99)
+    assert proposals[:kept].tolist() == expected != []
 
 
 def test_pitch_pipes_noise_estimate_and_filter(rng):

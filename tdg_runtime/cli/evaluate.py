@@ -87,7 +87,7 @@ def _print_table(size: int, tally: "Tally") -> None:
             "false",
             "missed",
             "F1",
-            "precision",
+            "prec.",
             "recall",
             "latency\nmedian",
             "latency\n95%",

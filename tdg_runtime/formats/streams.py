@@ -35,6 +35,8 @@ def read_samples(path: Path) -> Samples:
     header = table.header
     time = next(i for i, name in enumerate(header) if name in _TIME_NAMES)
     coordinates = [i for i in range(len(header)) if i != time]
+    if {"x", "y"} <= set(header):  # a column of remarks beside them is no coordinate
+        coordinates = [i for i in coordinates if header[i] in ("x", "y") or table.has_numbers(i)]
     if {header[i] for i in coordinates} <= {"x", "y", "z"}:
         coordinates.sort(key=header.__getitem__)
     values = table.numbers([time, *coordinates])

@@ -14,6 +14,7 @@ from tdg_runtime.formats.files import read_text
 
 SEPARATORS = ",;\t|"
 LATEST_HEADER = 50  # lines
+_NUMBER = re.compile(r"[-+.,\deE]+")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 may be a thousand or about one
 
 
@@ -29,6 +30,9 @@ class Table:
     def column(self, name: str) -> list[str]:
         index = self.header.index(name)
         return [row[index].strip() for row in self.rows]
+
+    def has_numbers(self, column: int) -> bool:
+        return any(_NUMBER.fullmatch(row[column].strip()) for row in self.rows)
 
     def numbers(self, columns: list[int]) -> Floats:
         """The given columns, with NaN for an empty cell."""

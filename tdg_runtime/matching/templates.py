@@ -41,7 +41,7 @@ class Query:
 
     def __init__(self, settings: Settings, axes: int) -> None:
         steps = settings.resample_count
-        self._resampled = np.empty((steps + 1, axes))
+        self.resampled = np.empty((steps + 1, axes))
         self.features = np.empty((steps, 2, axes), np.float32)
         self.outline = np.empty((2, axes), np.float32)
         euclidean = settings.cost == "euclidean" and settings.matcher == "jackknife"
@@ -62,8 +62,8 @@ class Query:
         end: float,
     ) -> None:
         """Describe part of a path; the arguments are those of `resample`."""
-        resample(points, arcs, mask, first, last, start, end, self._resampled)
-        describe(self._resampled, *self._weights, self.features, self.outline)
+        resample(points, arcs, mask, first, last, start, end, self.resampled)
+        describe(self.resampled, *self._weights, self.features, self.outline)
 
 
 class Templates:

@@ -11,6 +11,7 @@ SETTLE = 0.2  # seconds for which a candidate waits for a better one
 RECHECK = 0.05
 LONGEST_PAUSE = 0.4  # a longer gesture may stop for this long and still hold back one inside it
 SHARED = 0.25  # of the shorter one's length, two gestures in a row may have in common
+MOST_RIVALS = 4
 DOUBT = 1.5  # the ratio at which a candidate's length counts for nothing
 
 
@@ -46,18 +47,17 @@ class Arbiter:
         """Take a screened candidate that ended at `t`."""
         if self._announced and _overlap(candidate, self._announced, 2 * SHARED):
             return  # with less in common, refining its ends may yet set it free
-        # Refining is slow, so of the near-identical proposals only the best gets that far.
+        # Refining is slow, so only a gesture's best proposal gets that far, and only a few gestures'.
         name = self._names[candidate.template]
-        twins = [
-            other
-            for other in self._waiting
-            if not other.refined
-            and self._names[other.template] == name
-            and _overlap(other, candidate)
+        rivals = [
+            other for other in self._waiting if not other.refined and _overlap(other, candidate)
         ]
+        twins = [other for other in rivals if self._names[other.template] == name]
         if self._beats(candidate, twins):
             candidate.due = t + SETTLE
             self._waiting.append(candidate)
+            if len(rivals) >= MOST_RIVALS and not twins:
+                self._waiting.remove(min(candidate, *rivals, key=_evidence))
             self.due = min(other.due for other in self._waiting)
 
     def decide(self, now: float, final: bool) -> Work[None]:
@@ -77,6 +77,7 @@ class Arbiter:
                 candidate.due = max(rivals) if rivals else now + RECHECK
                 self._waiting.append(candidate)
             else:
+                yield
                 self._announced = candidate
                 self._announce(candidate)
         self.due = min((other.due for other in self._waiting), default=math.inf)

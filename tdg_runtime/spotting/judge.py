@@ -7,8 +7,6 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import TypeVar
 
-import numpy as np
-
 from tdg_runtime.lanes import WIDTH
 from tdg_runtime.matching.templates import Query
 from tdg_runtime.matching.vocabulary import Vocabulary
@@ -19,14 +17,13 @@ Result = TypeVar("Result")
 Work = Generator[None, None, Result]
 
 GATE = 2.0  # a first score this many times the threshold may still come good at its true ends
-FEWEST_STEPS = 4  # jitter lines up for fewer
+SAME_STRETCH = 0.04
 END_SHIFTS = (0.08, 0.04, 0.02)  # shares of the candidate's length
 MOST_SHIFTS = 3  # of one size, in one direction
 END_WINDOW = 0.05
 CALM, RUSHED = 0.4, 1.3
 START_POWER, END_POWER = 0.25, 0.5
 GROWTH_SLACK = 0.05  # of the threshold
-MOST_PREFIXES = 6
 PREFIX_SCORE = 0.1
 
 
@@ -57,17 +54,23 @@ class Judge:
             machete,
             trail,
         )
+        self._screened: dict[int, tuple[int, int, int]] = {}
         self._query = Query(vocabulary.settings, trail.points.shape[1])
         self._prefix = Query(vocabulary.settings, trail.points.shape[1])
 
     def screen(self, template: int, first: int, last: int, shortest: float) -> Candidate | None:
         """Have Jackknife score one of Machete's proposals, from index `first` to `last`."""
         trail = self._trail
-        if first < trail.oldest or last - first < FEWEST_STEPS:
-            return None
         start, end = trail.arc(first), trail.arc(last)
         if end - start <= shortest:
             return None
+        # Similar examples propose nearly the same stretch, and one score covers them all.
+        group = self._group(template).start
+        proposer, seen_first, seen_last = self._screened.get(group, (template, 0, 0))
+        shift = max(abs(first - seen_first), abs(last - seen_last))
+        if proposer != template and shift <= SAME_STRETCH * (last - first):
+            return None
+        self._screened[group] = template, first, last
         return self._score(template, start, end, GATE * self._vocabulary.thresholds[template])
 
     def grown(self, candidate: Candidate) -> Candidate | None:
@@ -109,15 +112,11 @@ class Judge:
         """Whether the path so far, with the candidate in it, is the beginning of another gesture."""
         trail, vocabulary = self._trail, self._vocabulary
         least_age = trail.newest - trail.index_at(candidate.start + 0.25 * candidate.length)
-        scores, columns, ages = self._machete.under_way(least_age)
         own = vocabulary.siblings[candidate.template]
-        scores[own.start : own.stop] = PREFIX_SCORE
-        promising = np.flatnonzero(scores < PREFIX_SCORE)
-        for template in promising[
-            scores[promising].argsort(kind="stable")[:MOST_PREFIXES]
-        ].tolist():
+        yield
+        for template, column, age in self._machete.under_way(least_age, PREFIX_SCORE, own):
             yield
-            first, column = trail.newest - int(ages[template]), int(columns[template])
+            first = trail.newest - age
             if first < trail.oldest:
                 continue
             start, end = trail.arc(first), trail.arc(trail.newest)
@@ -135,13 +134,16 @@ class Judge:
                     yield
         return False
 
+    def _group(self, template: int) -> range:
+        """The gesture's examples in the same block of lanes, which are scored for the price of one."""
+        siblings, block = self._vocabulary.siblings[template], template - template % WIDTH
+        return range(max(siblings.start, block), min(siblings.stop, block + WIDTH))
+
     def _score(self, template: int, start: float, end: float, limit: float) -> Candidate | None:
         vocabulary = self._vocabulary
         self._trail.describe(start, end, self._query)
-        # The gesture's other examples in the same block of lanes cost nothing more.
-        siblings, block = vocabulary.siblings[template], template - template % WIDTH
-        first, stop = max(siblings.start, block), min(siblings.stop, block + WIDTH)
-        nearest, score = vocabulary.templates.nearest(self._query, first, stop, limit)
+        group = self._group(template)
+        nearest, score = vocabulary.templates.nearest(self._query, group.start, group.stop, limit)
         if nearest < 0:
             return None
         return Candidate(nearest, start, end, score, score / vocabulary.thresholds[nearest])

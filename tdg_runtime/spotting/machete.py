@@ -34,6 +34,7 @@ from tdg_runtime.trajectory import Path, unit
 
 TOLERANCE = 0.002
 MOST_COLUMNS = 64
+MOST_UNDER_WAY = 6
 MEMORY = 512  # steps over which a template's usual score is averaged
 ALWAYS_PROPOSED = 0.02  # however low the usual score is
 
@@ -43,6 +44,7 @@ SCORE, COST, LENGTH, AGE = range(4)
 LAST_COLUMN, OPENNESS, CLOSED_WEIGHT, OPEN_WEIGHT, FIRST_TO_LAST = range(5)
 # What is remembered of each template's last column. The rest of the rows are scratch space.
 USUAL, OLDER, LATEST, LATEST_AGE, PROPOSED, CHORD, ALONG, ARC = range(8)
+BEST_SCORE, BEST_COLUMN, BEST_AGE = CHORD, ALONG, ARC
 
 
 class Blades:
@@ -92,6 +94,7 @@ class Machete:
         self.blocks = blocks_for(len(blades.shares))
         self._cells = allocate(len(blades.columns), 4)
         self._history = allocate(self.blocks, 8)
+        self._best = np.zeros((MOST_UNDER_WAY, 3), np.int64)
         self.proposals = np.zeros((self.blocks * WIDTH, 2), np.int64)
         """Rows of (template, steps spanned), filled in by `step` and `flush`."""
         self.step: Callable[[int, int, int], int] = partial(
@@ -117,11 +120,18 @@ class Machete:
         """The hand has stopped, so propose what looks promising now. Returns how many."""
         return propose_latest(self._history, self.proposals)
 
-    def under_way(self, least_age: int) -> Singles:
-        """For each template, (score, column, age) of its best match that is `least_age` or older."""
-        best = np.empty((self.blocks, 3, WIDTH), np.float32)
-        best_cells(self._blades.bounds, self._blades.templates, self._cells, least_age, best)
-        return best.transpose(1, 0, 2).reshape(3, -1)
+    def under_way(self, least_age: int, limit: float, excluded: range) -> list[list[int]]:
+        """The (template, column, age) of the best few matches that are `least_age` or older.
+
+        Each scores under `limit`, and is of a different template that is not `excluded`.
+        """
+        blades, best = self._blades, self._best
+        count = best_matches(
+            blades.bounds, blades.templates, self._cells, self._history,
+            least_age, limit, excluded.start, excluded.stop, best,
+        )  # fmt: skip
+        rows: list[list[int]] = best[:count].tolist()
+        return rows
 
 
 @kernel
@@ -240,10 +250,11 @@ def correction(
 
 
 @kernel
-def best_cells(
-    bounds: Ints, templates: Singles, cells: Singles, least_age: int, best: Singles
-) -> None:
-    for block in range(len(best)):
+def best_matches(
+    bounds: Ints, templates: Singles, cells: Singles, history: Singles,
+    least_age: int, limit: float, first_excluded: int, stop_excluded: int, best: Ints,
+) -> int:  # fmt: skip
+    for block in range(len(history)):
         best_score, best_column, best_age = splat(FAR), splat(0.0), splat(0.0)
         width = load(templates, (block, LAST_COLUMN))
         for column in range(bounds[block + 1] - bounds[block]):
@@ -253,6 +264,26 @@ def best_cells(
             best_column = if_less(score, best_score, column, best_column)
             best_age = if_less(score, best_score, age, best_age)
             best_score = minimum(score, best_score)
-        store(best, (block, 0), best_score)
-        store(best, (block, 1), best_column)
-        store(best, (block, 2), best_age)
+        store(history, (block, BEST_SCORE), best_score)
+        store(history, (block, BEST_COLUMN), best_column)
+        store(history, (block, BEST_AGE), best_age)
+    for template in range(first_excluded, stop_excluded):
+        history[template // WIDTH, BEST_SCORE, template % WIDTH] = FAR
+
+    for rank in range(len(best)):
+        winner, lowest = -1, limit
+        for block in range(len(history)):
+            if smallest(load(history, (block, BEST_SCORE))) < lowest:
+                for lane in range(WIDTH):
+                    if history[block, BEST_SCORE, lane] < lowest:
+                        winner, lowest = block * WIDTH + lane, history[block, BEST_SCORE, lane]
+        if winner < 0:
+            return rank
+        block, lane = divmod(winner, WIDTH)
+        history[block, BEST_SCORE, lane] = FAR
+        best[rank, 0] = winner
+        best[rank, 1], best[rank, 2] = (
+            history[block, BEST_COLUMN, lane],
+            history[block, BEST_AGE, lane],
+        )
+    return len(best)

@@ -12,6 +12,7 @@ from tdg_runtime.spotting.arbiter import Arbiter
 from tdg_runtime.spotting.gesture import Gesture
 from tdg_runtime.spotting.judge import Candidate, Judge, Work
 from tdg_runtime.spotting.machete import Blades, Machete
+from tdg_runtime.spotting.sketches import Sketches
 from tdg_runtime.spotting.trail import Trail
 from tdg_runtime.strokes import SHORTEST
 
@@ -19,14 +20,19 @@ REST = 0.12  # seconds without a step, after which the hand has stopped
 LONGEST_REST = 2.0  # no gesture spans a longer one
 FEWEST_DEAD_ZONES = 4  # a path no longer than this many may be drift
 CELLS_AT_ONCE = 4096  # columns times axes in one uninterrupted piece of Machete's work
+SIFTED_AT_ONCE = 24
 
 
 class Spotter:
     def __init__(
-        self, vocabulary: Vocabulary, blades: Blades, deliver: Callable[[Gesture], None]
+        self,
+        vocabulary: Vocabulary,
+        blades: Blades,
+        sketches: Sketches,
+        deliver: Callable[[Gesture], None],
     ) -> None:
         self.source: Hashable = None
-        self._vocabulary, self._deliver = vocabulary, deliver
+        self._vocabulary, self._sketches, self._deliver = vocabulary, sketches, deliver
         self._trail = trail = Trail(vocabulary)
         self._machete = Machete(blades, trail.points, trail.arcs)
         self._blocks_at_once = min(
@@ -49,7 +55,8 @@ class Spotter:
             self._trail.extend((place,) * self._vocabulary.dimensions, place, 0.0, 0.0)
         self._machete.step(self._trail.newest, 0, 1)
         self._machete.flush()
-        self._machete.under_way(0)
+        self._sketches.sift(self._machete.proposals[:1], self._trail, 0)
+        self._machete.under_way(0, 0.0, range(0))
         self._trail.index_at(0.0)
         deque(self.interrupt(), maxlen=0)
         self.reset()
@@ -101,13 +108,19 @@ class Spotter:
         self._schedule()
 
     def _screen(self, count: int, last: int) -> Work[None]:
-        shortest = max(
-            FEWEST_DEAD_ZONES * self._trail.dead_zone, self._vocabulary.settings.min_size, SHORTEST
-        )
-        for template, age in self._machete.proposals[:count].tolist():
+        trail = self._trail
+        for first in range(0, count, SIFTED_AT_ONCE):
             yield
-            if candidate := self._judge.screen(template, last - age, last, shortest):
-                self._arbiter.enter(candidate, self._trail.time(last))
+            proposals = self._machete.proposals[first : min(first + SIFTED_AT_ONCE, count)]
+            for template, age in proposals[: self._sketches.sift(proposals, trail, last)].tolist():
+                yield
+                shortest = max(
+                    FEWEST_DEAD_ZONES * trail.dead_zone,
+                    self._vocabulary.settings.min_size,
+                    SHORTEST,
+                )
+                if candidate := self._judge.screen(template, last - age, last, shortest):
+                    self._arbiter.enter(candidate, trail.time(last))
 
     def _announce(self, candidate: Candidate) -> None:
         trail = self._trail

@@ -97,7 +97,9 @@ class Trail:
         query.set_span(self.points, self.arcs, MASK, self.oldest, self.newest, start, end)
 
     def samples(self, first: int, last: int) -> Floats:
-        return np.asarray(self._samples[np.arange(first, last + 1) & MASK])
+        start = first & MASK
+        stop = start + last - first + 1
+        return np.concatenate((self._samples[start:stop], self._samples[: max(stop - CAPACITY, 0)]))
 
 
 @kernel
