@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from tdg_runtime.builtin.pen import Pen
 from tdg_runtime.formats.streams import Samples
 from tdg_runtime.strokes import Points, as_strokes
 from tdg_runtime.trajectory import Path, unit
+
+__all__ = ["Pen", "perform"]
 
 _ALONG = np.linspace(0, 1, 400)
 

@@ -21,6 +21,10 @@ class Window:
             command, env=self._environment, check=True, capture_output=True, text=True, timeout=60
         ).stdout
 
+    def resize(self, width, height):
+        self.xdotool("windowmove", self._id, 0, 0)
+        self.xdotool("windowsize", "--sync", self._id, width, height)
+
     def draw(self, points, held=True):
         moves = [
             ["mousemove", "--window", self._id, round(x), round(y), "sleep", 0.008]

@@ -190,5 +190,5 @@ def test_the_trail_keeps_what_leaves_the_dead_zone(rng):
         dead_zones.append(trail.dead_zone)
     expected = naive.thin(points, dead_zones)
     assert 20 < len(expected) < 190
-    np.testing.assert_array_equal(trail.samples(0, trail.newest), expected)
+    np.testing.assert_array_equal(trail.between(0, trail.newest)[1], expected)
     np.testing.assert_allclose(trail.arcs[: trail.newest + 1], naive.arcs(expected))

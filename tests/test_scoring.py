@@ -21,7 +21,7 @@ def test_the_scoring_rule():
     tally = Tally()
     tally.add(
         [
-            Delivery(end + 1, Gesture(name, 1, start, end, None, "", 0))
+            Delivery(end + 1, Gesture(name, 1, [start, end], None, "", 0))
             for name, start, end in events
         ],
         truth,

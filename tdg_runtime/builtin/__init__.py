@@ -3,6 +3,9 @@
 from collections.abc import Callable
 
 from tdg_runtime.arrays import Floats
-from tdg_runtime.builtin import town
+from tdg_runtime.builtin import lemarchand, town
 
-BUILTIN: dict[str, Callable[[], dict[str, list[Floats]]]] = {"town": town.gestures}
+BUILTIN: dict[str, Callable[[], dict[str, list[Floats]]]] = {
+    "town": town.gestures,
+    "lemarchand": lemarchand.gestures,
+}

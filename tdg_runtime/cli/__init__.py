@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from importlib.metadata import entry_points
 
 import typer
 
@@ -17,6 +18,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+for plugin in entry_points(group="tdg.commands"):  # the games, which sit above this package
+    app.command(plugin.name)(plugin.load())
 app.command()(demo)
 app.command()(replay)
 app.command("eval")(evaluate)

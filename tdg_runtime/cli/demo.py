@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -21,8 +20,6 @@ def demo(
     ] = None,
 ) -> None:
     """Draw gestures in a window, with or without the button."""
-    if headless:
-        os.environ["SDL_VIDEODRIVER"] = "dummy"
     from tdg_runtime import GesturePack
     from tdg_runtime.demo import run
 

@@ -1,9 +1,12 @@
 import json
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict, astuple
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
+from rich.progress import Progress
 
 from tdg_runtime.cli.terminal import AsJson, print_table, progress
 from tdg_runtime.errors import InputError
@@ -14,9 +17,18 @@ if TYPE_CHECKING:
 USUAL_SIZES = (1, 2, 5)
 
 
+class Group(NamedTuple):
+    title: str
+    keys: dict[str, Any]
+    tally: "Tally"
+
+
 def evaluate(
     folder: Annotated[
-        Path, typer.Argument(help="Holds a folder for each person, with examples/ and streams/.")
+        Path,
+        typer.Argument(
+            help="The games' recordings, or a folder for each person with examples/ and streams/."
+        ),
     ],
     sizes: Annotated[
         list[int] | None,
@@ -32,45 +44,84 @@ def evaluate(
         str | None,
         typer.Option(show_default="pointer for 2D, or else generic", help="What was recorded."),
     ] = None,
+    pack: Annotated[
+        str | None, typer.Option(help="Score recordings with this pack instead of their own.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score recorded streams against their ground truth."""
+    """Score recordings or streams against their ground truth."""
+    from tdg_runtime.recording import find_recordings
+
+    recordings = find_recordings(folder)
+    if (sizes or device) if recordings else pack:
+        raise InputError(
+            "--pack is for the games' recordings; --examples and --device are for streams."
+        )
+    with progress() as bar:
+        groups = list(
+            _score_recordings(recordings, pack, bar)
+            if recordings
+            else _score_streams(folder, sizes, device, bar)
+        )
+    for group in groups:
+        (_print_json if as_json else _print_table)(group)
+
+
+def _score_streams(
+    folder: Path, sizes: list[int] | None, device: str | None, bar: Progress
+) -> Iterator[Group]:
     from tdg_runtime import Runtime
     from tdg_runtime.evaluation.dataset import find_people, read_person
     from tdg_runtime.evaluation.replay import replay
     from tdg_runtime.evaluation.scoring import Tally
 
-    with progress() as bar:
-        people = [
-            read_person(each, device)
-            for each in bar.track(find_people(folder), description="Reading")
-        ]
-        available = min(person.fewest_examples for person in people)
-        if sizes and max(sizes) > available:
-            raise InputError(
-                f"--examples {max(sizes)} is too many: one gesture has only {available}."
-            )
-        tallies = {size: Tally() for size in sizes or USUAL_SIZES if size <= available}
+    people = [
+        read_person(each, device) for each in bar.track(find_people(folder), description="Reading")
+    ]
+    available = min(person.fewest_examples for person in people)
+    if sizes and max(sizes) > available:
+        raise InputError(f"--examples {max(sizes)} is too many: one gesture has only {available}.")
+    for size in sizes or [size for size in USUAL_SIZES if size <= available]:
+        tally = Tally()
         runs = [
-            (tallies[size], pack, stream)
-            for size in tallies
+            (pack, stream)
             for person in people
             for pack in person.folds(size)
             for stream in person.streams
         ]
-        for tally, pack, (samples, truth) in bar.track(runs, description="Scoring"):
+        for pack, (samples, truth) in bar.track(runs, description=f"Scoring T = {size}"):
             tally.add(replay(Runtime(pack, budget_ms=None, sources=1), samples), truth)
-
-    for size, tally in tallies.items():
-        (_print_json if as_json else _print_table)(size, tally)
-
-
-def _print_json(size: int, tally: "Tally") -> None:
-    gestures = {name: asdict(tally.figures(name)) for name in tally.names}
-    print(json.dumps({"examples": size, **asdict(tally.figures()), "gestures": gestures}))
+        yield Group(
+            f"T = {size}: learning from {size} of each gesture's examples",
+            {"examples": size},
+            tally,
+        )
 
 
-def _print_table(size: int, tally: "Tally") -> None:
+def _score_recordings(paths: list[Path], pack: str | None, bar: Progress) -> Iterator[Group]:
+    from tdg_runtime import GesturePack
+    from tdg_runtime.evaluation.recordings import Rerun
+    from tdg_runtime.evaluation.scoring import Tally
+    from tdg_runtime.recording import Recording
+
+    gestures = GesturePack.find(pack) if pack else None
+    tallies: dict[tuple[str, bool, bool], Tally] = defaultdict(Tally)
+    for path in bar.track(paths, description="Scoring"):
+        recording = Recording.load(path)
+        rerun = Rerun(recording, gestures)
+        rerun.score(tallies[recording.header.game, rerun.continuous, recording.header.synthetic])
+    for (game, continuous, synthetic), tally in sorted(tallies.items()):
+        title = f"{game}: {'continuous' if continuous else 'first attempts'}"
+        title += ", synthetic" * synthetic
+        yield Group(title, {"game": game, "continuous": continuous, "synthetic": synthetic}, tally)
+
+
+def _print_json(group: Group) -> None:
+    gestures = {name: asdict(group.tally.figures(name)) for name in group.tally.names}
+    print(json.dumps({**group.keys, **asdict(group.tally.figures()), "gestures": gestures}))
+
+
+def _print_table(group: Group) -> None:
     def row(name: str, figures: "Figures") -> list[str]:
         return [
             name,
@@ -80,6 +131,7 @@ def _print_table(size: int, tally: "Tally") -> None:
             ),
         ]
 
+    tally = group.tally
     print_table(
         [
             "gesture",
@@ -93,5 +145,5 @@ def _print_table(size: int, tally: "Tally") -> None:
             "latency\n95%",
         ],
         [*(row(name, tally.figures(name)) for name in tally.names), row("(all)", tally.figures())],
-        title=f"T = {size}: learning from {size} of each gesture's examples",
+        group.title,
     )

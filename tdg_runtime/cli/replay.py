@@ -5,26 +5,39 @@ from typing import Annotated
 import typer
 
 from tdg_runtime.cli.terminal import PACK_HELP, AsJson, print_table, progress
+from tdg_runtime.errors import InputError
 
 
 def replay(
-    pack: Annotated[str, typer.Argument(help=PACK_HELP)],
-    stream: Annotated[
-        Path, typer.Argument(help="A CSV of the time 't' in seconds, and coordinates.")
+    pack: Annotated[
+        str, typer.Argument(help=f"{PACK_HELP} Leave it out to replay a recording with its own.")
     ],
+    stream: Annotated[
+        Path | None,
+        typer.Argument(help="A game's recording, or a CSV of the time 't' and coordinates."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print the gestures in a recorded stream."""
+    """Print the gestures in a recording or a stream."""
     from tdg_runtime import GesturePack, Runtime
     from tdg_runtime.evaluation.dataset import read_stream
+    from tdg_runtime.evaluation.recordings import Rerun
     from tdg_runtime.evaluation.replay import replay
+    from tdg_runtime.recording import Recording
 
     with progress() as bar:
         bar.add_task("Replaying", total=None)
-        gestures = GesturePack.find(pack)
-        samples = read_stream(stream, gestures)
-        runtime = Runtime(gestures, budget_ms=None, sources=1)
-        events = list(replay(runtime, samples))
+        gestures, path = (GesturePack.find(pack), stream) if stream else (None, Path(pack))
+        if path.suffix.lower() == ".jsonl":
+            events, skipped = Rerun(Recording.load(path), gestures).events, 0
+        elif gestures is None:
+            raise InputError(f"{pack} is not a recording, so give both: tdg replay PACK STREAM.csv")
+        else:
+            runtime = Runtime(gestures, budget_ms=None, sources=1)
+            events, skipped = (
+                list(replay(runtime, read_stream(path, gestures))),
+                runtime.stats.skipped,
+            )
 
     if as_json:
         for time, event in events:
@@ -55,6 +68,6 @@ def replay(
             ),
         )
     else:
-        print(f"No gestures in {len(samples.times):,} samples.")
-    if skipped := runtime.stats.skipped:
+        print("No gestures were found.")
+    if skipped:
         typer.echo(f"Skipped {skipped:,} samples that were empty, NaN or infinite.", err=True)

@@ -19,7 +19,7 @@ def print_table(
 ) -> None:
     """The first column is text, and the rest are figures."""
     table = Table(
-        title=title,
+        title=Text(title) if title else None,
         title_justify="left",
         box=box.SIMPLE_HEAD,
         show_edge=False,

@@ -12,7 +12,7 @@ from tdg_runtime.pygame.window import open_window, save_screenshot
 
 def run(pack: GesturePack, headless: bool, screenshot: Path | None) -> bool:
     """Returns False if a scripted stroke was not found as it should be."""
-    screen = open_window("tdg demo")
+    screen = open_window("tdg demo", headless)
     try:
         if headless:
             clock = ScriptedClock()

@@ -22,16 +22,17 @@ def replay(runtime: Runtime, samples: Samples) -> Iterator[Delivery]:
     last = math.inf
     for t, point in zip(samples.times.tolist(), samples.points.tolist(), strict=True):
         if t - last > 2 * FRAME:
-            yield from _idle(runtime, last, t)
+            yield from idle_frames(runtime, last, t)
         runtime.push(point, t)
         if math.isfinite(t):
             last = t
             for gesture in runtime.update(t):
                 yield Delivery(t, gesture)
-    yield from _idle(runtime, last, math.inf)
+    yield from idle_frames(runtime, last, math.inf)
 
 
-def _idle(runtime: Runtime, since: float, until: float) -> Iterator[Delivery]:
+def idle_frames(runtime: Runtime, since: float, until: float) -> Iterator[Delivery]:
+    """Run the frames between two samples."""
     for frame in range(1, QUIET_FRAMES):
         if (now := since + frame * FRAME) >= until:
             return

@@ -28,15 +28,19 @@ class Figures:
 class Tally:
     """Outcomes, pooled over any number of streams."""
 
+    hits: Counter[str] = field(default_factory=Counter)
     latencies: dict[str, list[float]] = field(default_factory=dict)
     false_positives: Counter[str] = field(default_factory=Counter)
     misses: Counter[str] = field(default_factory=Counter)
 
     @property
     def names(self) -> list[str]:
-        return sorted({*self.latencies, *self.false_positives, *self.misses})
+        return sorted({*self.hits, *self.false_positives, *self.misses})
 
-    def add(self, deliveries: Iterable[Delivery], truth: Sequence[Truth]) -> None:
+    def add(
+        self, deliveries: Iterable[Delivery], truth: Sequence[Truth], timed: bool = True
+    ) -> None:
+        """Score a stream. Latency counts only if the truth is `timed` to the gestures' ends."""
         unfound = [row for row in truth if not row.ignored]
         ignored = [row for row in truth if row.ignored]
         for time, event in deliveries:
@@ -55,19 +59,26 @@ class Tally:
             )
             if hit:
                 unfound.remove(hit)
-                self.latencies.setdefault(event.name, []).append(time - hit.end)
+                self.hits[event.name] += 1
+                if timed:
+                    self.latencies.setdefault(event.name, []).append(time - hit.end)
             elif not excused:
                 self.false_positives[event.name] += 1
         self.misses.update(row.gesture for row in unfound)
+
+    def add_stroke(self, intended: str, recognized: str | None) -> None:
+        (self.hits if recognized == intended else self.misses)[intended] += 1
+        if recognized and recognized != intended:
+            self.false_positives[recognized] += 1
 
     def figures(self, name: str | None = None) -> Figures:
         """For one gesture, or for all."""
         names = self.names if name is None else [name]
         latencies = [latency for each in names for latency in self.latencies.get(each, [])]
-        hits = len(latencies)
+        hits = sum(self.hits[each] for each in names)
         false_positives = sum(self.false_positives[each] for each in names)
         misses = sum(self.misses[each] for each in names)
-        median, p95 = np.percentile(latencies, [50, 95]).tolist() if hits else (None, None)
+        median, p95 = np.percentile(latencies, [50, 95]).tolist() if latencies else (None, None)
         return Figures(
             hits,
             false_positives,

@@ -1,5 +1,6 @@
 """Reading and writing whole text files, with errors that name the file."""
 
+import io
 import os
 import shutil
 import uuid
@@ -11,15 +12,28 @@ from tdg_runtime.errors import FileError
 LARGEST_FILE = 256 * 2**20
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise FileError(f"{path}: The file is larger than {LARGEST_FILE // 2**20} MB.")
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_bytes()
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}.") from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path)), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise FileError(f"{path}: The file is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def check_version(path: Path, kind: str, found: int, known: int) -> None:
+    if found != known:
+        raise FileError(
+            f"{path}: The {kind} has format version {found}, and this tdg-runtime reads version "
+            f"{known}. If the {kind} is newer, upgrade tdg-runtime."
+        )
 
 
 def write_text(path: Path, text: str) -> None:

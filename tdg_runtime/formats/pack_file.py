@@ -11,7 +11,7 @@ import yaml
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError
 from tdg_runtime.formats import safe_yaml
-from tdg_runtime.formats.files import write_text
+from tdg_runtime.formats.files import check_version, write_text
 from tdg_runtime.strokes import Example
 
 FORMAT = "tdg-pack"
@@ -48,12 +48,7 @@ def read(path: Path) -> Contents:
         raise FileError(
             f"{path}: This is not a gesture pack: it lacks the line 'format: {FORMAT}'."
         )
-    version = safe_yaml.convert(path, raw, _Version).version
-    if version != VERSION:
-        raise FileError(
-            f"{path}: The pack has format version {version}, and this tdg-runtime reads version "
-            f"{VERSION}. If the pack is newer, upgrade tdg-runtime."
-        )
+    check_version(path, "pack", safe_yaml.convert(path, raw, _Version).version, VERSION)
     if raw.get("end") != "end":
         raise FileError(f"{path}: The pack is truncated: its last line, 'end: end', is missing.")
     document = safe_yaml.convert(path, raw, _Document)

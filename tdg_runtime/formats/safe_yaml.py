@@ -33,6 +33,11 @@ def convert(path: Path, document: object, schema: type[Schema]) -> Schema:
         raise FileError(f"{path}: {error}.") from None
 
 
+def read_settings(path: Path, schema: type[Schema]) -> Schema:
+    """Read a YAML mapping into a `msgspec.Struct`. An empty file gives the defaults."""
+    return convert(path, load(path) or {}, schema)
+
+
 class _Loader(yaml.CBaseLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = super().construct_mapping(node, deep)

@@ -34,8 +34,8 @@ def draw_stroke(
     red, green, blue, _ = pygame.Color(color)
     reach = float(radii.max())
     if glow:
-        _stamp(surface, path, arcs, radii * 3, max(reach * 0.7, 2), (red, green, blue), soft=True)
-    _stamp(surface, path, arcs, radii, max(reach * 0.45, 1), (red, green, blue), soft=False)
+        _stamp(surface, path, arcs, radii * 3, max(reach * 1.1, 2), (red, green, blue), soft=True)
+    _stamp(surface, path, arcs, radii, max(reach * 0.55, 1.2), (red, green, blue), soft=False)
     margin = reach * (3 if glow else 1) + 2
     corner, size = path.min(axis=0) - margin, np.ptp(path, axis=0) + 2 * margin
     return pygame.Rect(*corner.tolist(), *size.tolist()).clip(surface.get_rect())

@@ -29,8 +29,9 @@ class Ghost:
         points = fit(example.points, self._outline.get_rect().inflate(-4 * width, -4 * width))
         self._path = Path.through(points).at(_ALONG)
         draw_stroke(self._outline, points, color, width * 0.75)
-        self._outline.fill((255, 255, 255, 110), special_flags=pygame.BLEND_RGBA_MULT)
+        self._outline.fill((255, 255, 255, 140), special_flags=pygame.BLEND_RGBA_MULT)
         draw_stroke(self._outline, points[:1], color, width * 2.8)
+        self._outline.set_alpha(255, pygame.RLEACCEL)  # it is mostly clear
 
     def draw(
         self, surface: pygame.Surface, center: tuple[float, float], t: float, seconds: float = 2.5

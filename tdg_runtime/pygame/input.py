@@ -13,16 +13,17 @@ from tdg_runtime.errors import InputError, PackError
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.pygame.drawing import Color
 from tdg_runtime.pygame.ink import Ink
-from tdg_runtime.pygame.pointers import MOUSE, Report, interpret
+from tdg_runtime.pygame.pointers import MOUSE, Report, pointer_report
 from tdg_runtime.pygame.strokes import Strokes
 from tdg_runtime.recognizer import Recognizer
+from tdg_runtime.recording import Found, Gap, Recorder, Sample
 from tdg_runtime.runtime import Runtime, Stats, allowance
 from tdg_runtime.spotting.gesture import Gesture
 
 GESTURE = pygame.event.custom_type()
-"""Has `name`, `confidence`, `score`, `center`, `points`, `start`, `end` and `source`."""
+"""Has the attributes of a `Gesture`."""
 NO_GESTURE = pygame.event.custom_type()
-"""A stroke that was no gesture, or a tap. Has the same attributes, and the name ""."""
+"""A stroke that was no gesture. Its `name` is "", and `nearest` is the gesture that came closest."""
 
 SHORTEST_GESTURE = 24  # pixels; a click wobbles by less
 STUCK = 10.0  # seconds without an event, after which a release is taken to be lost
@@ -64,12 +65,14 @@ class GestureInput:
                 f"button must be the left, middle or right one (1 to 3), not {button!r}."
             )
         self.pack = pack.with_y_axis("down")
-        settings = {"min_size": SHORTEST_GESTURE, **settings}
+        self.settings = settings = {"min_size": SHORTEST_GESTURE, **settings}
+        self.recorder: Recorder | None = None
+        """If set, it gets each sample, and each gesture spotted in continuous input."""
         self._allowance = allowance(budget_ms)
         self._finder = (
             Runtime(self.pack, budget_ms, **settings)
             if continuous
-            else Strokes(Recognizer(self.pack, **settings))
+            else Strokes(Recognizer(self.pack, reject=False, **settings))
         )
         self._continuous, self._button, self._clock = continuous, button, clock
         self._ink = Ink(lifetime=1.5 if continuous else math.inf)
@@ -79,7 +82,7 @@ class GestureInput:
     def process(self, event: pygame.event.Event) -> None:
         """Take any pygame event. Those that do not matter here are ignored."""
         began = perf_counter()
-        if report := interpret(event, self._button):
+        if report := pointer_report(event, self._button):
             self._follow(report, self._now())
         elif event.type in _LOST_INPUT:
             self.cancel()
@@ -99,6 +102,13 @@ class GestureInput:
                 self._let_go(source)
         if isinstance(self._finder, Runtime):
             found = self._finder.update(now)
+            if self.recorder:
+                for each in found:
+                    self.recorder.write(
+                        Found(
+                            now, str(each.source), each.name, each.confidence, each.start, each.end
+                        )
+                    )
         else:
             found = list(self._finder.classify(began + self._allowance - self._processing))
         events = [_as_event(gesture) for gesture in found]
@@ -137,6 +147,8 @@ class GestureInput:
 
     def _follow(self, report: Report, now: float) -> None:
         source, action, position = report
+        if self.recorder:
+            self.recorder.write(Sample(now, source, action, list(position), self._continuous))
         if not self._continuous:
             if action in ("press", "hover"):  # either way, the last release never came
                 self._let_go(source)
@@ -154,6 +166,8 @@ class GestureInput:
         self._ink.end(source, self._clock())
         if isinstance(self._finder, Runtime):
             self._finder.end(source)
+            if self.recorder:
+                self.recorder.write(Gap(self._now(), source))
         elif finished:
             self._finder.finish(source)
         else:
@@ -161,7 +175,8 @@ class GestureInput:
 
 
 def _as_event(gesture: Gesture) -> pygame.event.Event:
-    names = ("name", "confidence", "score", "center", "points", "start", "end", "source")
-    return pygame.event.Event(
-        GESTURE if gesture.name else NO_GESTURE, {name: getattr(gesture, name) for name in names}
-    )
+    names = ("name", "confidence", "score", "center", "points", "times", "start", "end", "source")
+    fields = {name: getattr(gesture, name) for name in names} | {"nearest": gesture.name}
+    if gesture.confidence < 0.5:
+        return pygame.event.Event(NO_GESTURE, fields | {"name": ""})
+    return pygame.event.Event(GESTURE, fields)

@@ -1,11 +1,12 @@
 """pygame's mouse, pen and touch events, as one kind of report."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import pygame
 
+from tdg_runtime.recording.records import Action
+
 MOUSE = "mouse"
-Action = Literal["press", "move", "hover", "release"]
 
 _FINGER_ACTIONS: dict[int, Action] = {
     pygame.FINGERDOWN: "press",
@@ -21,7 +22,7 @@ class Report(NamedTuple):
     position: tuple[float, float]
 
 
-def interpret(event: pygame.event.Event, button: int) -> Report | None:
+def pointer_report(event: pygame.event.Event, button: int = pygame.BUTTON_LEFT) -> Report | None:
     """SDL reports a pen as a mouse or as a finger. Where it reports both, the copy is left out."""
     if event.type in _FINGER_ACTIONS:
         screen, device = pygame.display.get_surface(), getattr(event, "touch_id", 0)

@@ -6,11 +6,12 @@ from time import perf_counter
 
 import numpy as np
 
-from tdg_runtime.recognizer import Recognizer
+from tdg_runtime.recognizer import Match, Recognizer
 from tdg_runtime.spotting.gesture import Gesture
 
 MOST_POINTS = 8192  # a longer stroke keeps every other point
 MOST_WAITING = 1024
+_TAP = Match("", score=np.inf, confidence=0.0, example=0, skipped=0)
 
 
 class Strokes:
@@ -39,15 +40,14 @@ class Strokes:
         del self._open[source]
 
     def classify(self, deadline: float) -> Iterator[Gesture]:
-        """Name one finished stroke, then more until `deadline`. A rejected one has the name ""."""
+        """Give one finished stroke its nearest gesture, then more until `deadline`. A tap gets ""."""
         while self._finished:
             source, samples = self._finished.popleft()
-            points = np.array(samples, np.float64)[:, :2]
-            match = self._recognizer.classify(points)
-            name, confidence, score = (
-                (match.name, match.confidence, match.score) if match else ("", 0.0, np.inf)
+            table = np.array(samples, np.float64)
+            match = self._recognizer.classify(table[:, :2]) or _TAP
+            self.skipped += match.skipped
+            yield Gesture(
+                match.name, match.confidence, table[:, 2], table[:, :2], source, match.score
             )
-            self.skipped += match.skipped if match else 0
-            yield Gesture(name, confidence, samples[0][2], samples[-1][2], points, source, score)
             if perf_counter() >= deadline:
                 return

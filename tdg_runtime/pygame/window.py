@@ -13,8 +13,13 @@ SIZE = (1280, 720)
 _NIGHT, _LIGHT = (15, 18, 32), (120, 220, 255)
 
 
-def open_window(caption: str) -> pygame.Surface:
+def open_window(caption: str, headless: bool = False) -> pygame.Surface:
     """Open a 1280x720 canvas that scales with its window, showing a loading screen."""
+    if headless:
+        os.environ["SDL_VIDEODRIVER"] = "dummy"
+    # Without the first, SDL scales with hard pixels; without the second, pygame scales in whole steps.
+    os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
+    os.environ.setdefault("SDL_HINT_RENDER_SCALE_QUALITY", "1")
     try:
         pygame.display.init()
         unseen = pygame.display.get_driver() in ("dummy", "offscreen")

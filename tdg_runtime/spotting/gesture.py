@@ -6,18 +6,35 @@ from dataclasses import dataclass, field
 from tdg_runtime.arrays import Floats
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Gesture:
     name: str
     confidence: float
     """From 0.5, which is barely accepted, to 1."""
-    start: float
-    end: float
-    points: Floats = field(compare=False, repr=False)
-    """The samples that made it, of shape (n, m), without those that hardly moved."""
+    times: Floats = field(repr=False)
+    points: Floats = field(repr=False)
+    """The samples that made it, of shape (n, m). A stream leaves out those that hardly moved."""
     source: Hashable
     score: float
     """0 for the very shape of an example, and more for one less alike."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Gesture) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> Hashable:
+        return self.name, self.confidence, self.start, self.end, self.source
+
+    @property
+    def start(self) -> float:
+        return float(self.times[0])
+
+    @property
+    def end(self) -> float:
+        return float(self.times[-1])
 
     @property
     def center(self) -> tuple[float, ...]:

@@ -127,22 +127,10 @@ class Spotter:
         first, last = trail.index_at(candidate.start), trail.index_at(candidate.end)
         if candidate.end > (trail.arc(last) + trail.arc(last + 1)) / 2:
             last += 1
-        # The hand may have waited for any time at the first point.
-        start = max(trail.time(first), trail.time(first + 1) - REST / 4)
-        name = self._vocabulary.names[candidate.template]
-        points = trail.samples(first, last)
-        self._deliver(
-            Gesture(
-                name,
-                confidence(candidate.ratio),
-                start,
-                trail.time(last),
-                points,
-                self.source,
-                candidate.score,
-            )
-        )
-        if (
-            self._rest_due == math.inf
-        ):  # the same movement again is a new gesture, not more of this one
+        times, points = trail.between(first, max(last, first + 1))
+        times[0] = max(times[0], times[1] - REST / 4)  # the hand may have waited at the first point
+        name, sureness = self._vocabulary.names[candidate.template], confidence(candidate.ratio)
+        self._deliver(Gesture(name, sureness, times, points, self.source, candidate.score))
+        # After a rest, the same movement again is a new gesture, and not more of this one.
+        if self._rest_due == math.inf:
             self._machete.interrupt()

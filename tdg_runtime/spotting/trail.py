@@ -96,10 +96,13 @@ class Trail:
     def describe(self, start: float, end: float, query: Query) -> None:
         query.set_span(self.points, self.arcs, MASK, self.oldest, self.newest, start, end)
 
-    def samples(self, first: int, last: int) -> Floats:
+    def between(self, first: int, last: int) -> tuple[Floats, Floats]:
+        """Copies of the times and the raw samples from one index to another."""
         start = first & MASK
         stop = start + last - first + 1
-        return np.concatenate((self._samples[start:stop], self._samples[: max(stop - CAPACITY, 0)]))
+        tail, head = slice(start, stop), slice(max(stop - CAPACITY, 0))
+        times = np.array(self.times[tail] + self.times[head])
+        return times, np.concatenate((self._samples[tail], self._samples[head]))
 
 
 @kernel

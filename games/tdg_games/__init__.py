@@ -1,0 +1,1 @@
+"""Games that collect gesture data, and the tools that share their look."""

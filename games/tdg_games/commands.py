@@ -1,0 +1,82 @@
+"""The commands that this package adds to `tdg`. They import what they need when they run."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Headless = Annotated[bool, typer.Option("--headless", help="Open no window.")]
+Screenshot = Annotated[Path | None, typer.Option(help="Save a picture here.")]
+
+
+def play(
+    game: Annotated[
+        str | None,
+        typer.Argument(
+            help="sleepy-town, follow-the-leader, lemarchand or standard.", show_default="a menu"
+        ),
+    ] = None,
+    pack: Annotated[
+        str | None,
+        typer.Option(help="Play with your own gestures: a pack file, or a built-in name."),
+    ] = None,
+    participant: Annotated[
+        str, typer.Option(help="A label for the player, kept in the recording.")
+    ] = "anonymous",
+    samples: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=1000, show_default="3", help="How often each gesture is asked for."
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same round.")
+    ] = None,
+    settings: Annotated[
+        Path | None, typer.Option(help="A YAML file of the game's settings.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(show_default="your data folder", help="Where recordings go.")
+    ] = None,
+    short: Annotated[bool, typer.Option("--short", help="Stop after ten gestures.")] = False,
+    continuous: Annotated[
+        bool, typer.Option("--continuous", help="Follow the Leader with no button.")
+    ] = False,
+    autoplay: Annotated[
+        bool,
+        typer.Option("--autoplay", help="A bot plays: a short round, unless --samples is given."),
+    ] = False,
+    headless: Headless = False,
+    screenshot: Screenshot = None,
+) -> None:
+    """Play the games, which record your strokes on this machine."""
+    from tdg_games import launcher
+    from tdg_games.kit.session import Options
+    from tdg_runtime.recording import default_folder
+
+    asked: dict[str, Any] = {
+        "samples": samples,
+        "short": short or (autoplay and not samples),
+        "continuous": continuous,
+    }
+    overrides = {name: value for name, value in asked.items() if value}
+    options = Options(
+        out or default_folder(), pack, participant, seed, settings, overrides, autoplay
+    )
+    launcher.play(game, options, headless, screenshot)
+
+
+def review(
+    recording: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A recording, or a folder to take the newest from.", show_default="your newest"
+        ),
+    ] = None,
+    headless: Headless = False,
+    screenshot: Screenshot = None,
+) -> None:
+    """Confirm, relabel or mark a recording's strokes."""
+    from tdg_games import review
+
+    review.run(recording, headless, screenshot)

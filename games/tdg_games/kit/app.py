@@ -1,0 +1,88 @@
+"""The window and the loop."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from time import perf_counter
+
+import pygame
+
+from tdg_games.kit import art
+from tdg_games.kit.sound import Speaker
+from tdg_runtime.pygame import open_window
+
+FPS = 60
+LONGEST_FRAME = 0.25  # after a longer stall, the game does not race to catch up
+
+
+class Scene:
+    def handle(self, event: pygame.event.Event) -> None: ...
+
+    def update(self, dt: float) -> None: ...
+
+    def draw(self, screen: pygame.Surface) -> None: ...
+
+    def close(self) -> None:
+        """The program is ending."""
+
+
+class App:
+    def __init__(self, screen: pygame.Surface, headless: bool) -> None:
+        self.screen, self.headless = screen, headless
+        self.speaker = Speaker(enabled=not headless)
+        self.scene = Scene()
+        self.running = True
+        self.calm = False
+        """Reduced motion: no shake, flashes, particles or swaying scenery."""
+        self.time = 0.0
+        """For decoration. It stands still under reduced motion."""
+        self.shortcuts = True
+        """Off while the player types text."""
+
+    def frame(self, dt: float, draw: bool = True) -> None:
+        self.time += 0 if self.calm else dt
+        for event in pygame.event.get():
+            if event.type == pygame.QUIT:
+                self.running = False
+            elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
+                self.toggle_fullscreen()
+            elif event.type == pygame.KEYDOWN and event.key == pygame.K_m and self.shortcuts:
+                self.speaker.toggle()
+            else:
+                self.scene.handle(event)
+        self.scene.update(dt)
+        if draw:
+            self.scene.draw(self.screen)
+            pygame.display.flip()
+
+    def run(self) -> None:
+        """Until the player leaves. Without a window, nobody can, so that is one frame."""
+        pace, last = pygame.time.Clock(), perf_counter()
+        while self.running:
+            now = perf_counter()
+            self.frame(min(now - last, LONGEST_FRAME))
+            last = now
+            pace.tick(FPS)
+            self.running &= not self.headless
+
+    def quit(self) -> None:
+        self.running = False
+
+    def toggle_calm(self) -> None:
+        self.calm = not self.calm
+
+    def toggle_fullscreen(self) -> None:
+        with suppress(pygame.error):  # not every video driver can
+            pygame.display.toggle_fullscreen()
+
+
+@contextmanager
+def open_app(caption: str, headless: bool = False) -> Iterator[App]:
+    app = App(open_window(caption, headless), headless)
+    try:
+        yield app
+    finally:
+        try:
+            app.scene.close()
+        finally:
+            art.forget_fonts()
+            pygame.quit()

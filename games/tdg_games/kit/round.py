@@ -1,0 +1,173 @@
+"""A round in play: routes input to the rules and the recogniser, and records all of it."""
+
+from collections.abc import Callable
+
+import msgspec
+import pygame
+
+from tdg_games.kit import art
+from tdg_games.kit.app import App, Scene
+from tdg_games.kit.effects import Effects
+from tdg_games.kit.menu import Button, Menu, column
+from tdg_games.kit.rules import Settings
+from tdg_games.kit.session import Session
+from tdg_games.kit.theme import CANVAS, Theme
+from tdg_runtime.pygame import GestureInput, Report, pointer_report
+from tdg_runtime.recording import Recorder, Sample
+
+STEP = 1 / 60
+CURTAIN = 1.2  # seconds from the last gesture to the results
+
+
+class Round(Scene):
+    """`then` is called with this round when it has finished or the player has left it."""
+
+    def __init__(
+        self, app: App, session: Session, settings: Settings, then: Callable[["Round"], object]
+    ) -> None:
+        game, options, seed = session.game, session.options, session.next_seed()
+        self._app, self._theme, self._then = app, game.theme, then
+        self.gestures = GestureInput(
+            session.pack,
+            continuous=getattr(settings, "continuous", False),
+            budget_ms=None
+            if options.autoplay
+            else 1.0,  # a budget would tie a bot's round to real time
+            clock=lambda: self.rules.now,
+            inflation=settings.inflation,
+        )
+        self.recorder = self.gestures.recorder = Recorder(
+            options.out,
+            session.pack,
+            game=game.name,
+            participant=options.participant,
+            synthetic=options.autoplay,
+            seed=seed,
+            canvas=CANVAS.size,
+            settings=msgspec.to_builtins(settings),
+            recognition=self.gestures.settings,
+        )
+        print(f"Recording to {self.recorder.path}", flush=True)
+        self.rules = game.rules(settings, session.pack, seed, self.recorder)
+        self._view, self._effects = game.view(self.rules), Effects(game.theme)
+        self._pause = Menu(
+            app,
+            game.theme,
+            [Button("II", self.pause, pygame.Rect(1216, 16, 48, 48), pygame.K_ESCAPE)],
+            navigable=False,
+        )
+        self._pauses_itself = not options.autoplay
+        self._claimed: set[str] = set()
+        self._behind = self._finished_for = 0.0
+        app.speaker.tune_to(game.theme)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.WINDOWFOCUSLOST:
+            if self._pauses_itself:
+                self.pause()
+        elif self._pause.handle(event) or self.rules.done:
+            pass
+        elif event.type in (pygame.KEYDOWN, pygame.MOUSEWHEEL):
+            self.rules.key(event)
+        elif not ((report := pointer_report(event)) and self._steer(report)):
+            self.gestures.process(event)
+
+    def update(self, dt: float) -> None:
+        rules = self.rules
+        for event in self.gestures.update():
+            rules.gesture(event)
+        rules.drawing = not rules.continuous and self.gestures.stats.sources > 0
+        rules.now += dt
+        self._behind += dt
+        while (
+            self._behind > STEP / 2
+        ):  # half a step of slack, so that 60 Hz frames get one step each
+            self._behind -= STEP
+            rules.step(STEP)
+        self._effects.step(dt)
+        for cue in rules.cues:
+            self._effects.show(cue, self._app.calm)
+            self._app.speaker.play(cue.kind)
+        rules.cues.clear()
+        self.recorder.flush()
+        self._finished_for += dt * rules.done
+        if self._finished_for > CURTAIN:
+            self.leave()
+
+    def draw(self, screen: pygame.Surface) -> None:
+        theme = self._theme
+        self.draw_world(screen)
+        self._view.draw_hud(screen)
+        self._pause.draw(screen)
+        if hint := self.rules.hint:
+            width = art.text(screen, hint, 28, theme.text, center=(640, 680)).width
+            art.panel(
+                screen,
+                pygame.Rect(616 - width // 2, 655, width + 48, 48),
+                theme.panel,
+                24,
+                theme.accent,
+            )
+            art.text(screen, hint, 28, theme.text, center=(640, 680))
+
+    def draw_world(self, screen: pygame.Surface) -> None:
+        self._view.draw(screen, self._app.time)
+        self.gestures.draw(screen, self._theme.ink, 7, glow=not self.rules.continuous)
+        self._effects.draw(screen, self.rules.camera)
+
+    def pause(self) -> None:
+        self.gestures.cancel()
+        self._claimed.clear()
+        self.rules.let_go()
+        self._app.scene = Paused(self._app, self, self._theme)
+
+    def leave(self) -> None:
+        self.close()
+        self._then(self)
+
+    def close(self) -> None:
+        self.recorder.close(self.rules.now, self.rules.done)
+
+    def _steer(self, report: Report) -> bool:
+        """Show the rules a pointer. True if they have claimed it from the recogniser."""
+        source, action, position = report
+        if action == "hover" and source in self._claimed:  # its release was lost
+            report, action = report._replace(action="release"), "release"
+        if action == "press":
+            (self._claimed.add if self.rules.claim(report) else self._claimed.discard)(source)
+        claimed = source in self._claimed
+        self.rules.point(report, claimed)
+        if claimed:
+            self.recorder.write(Sample(self.rules.now, source, action, list(position)))
+        if action == "release":
+            self._claimed.discard(source)
+        return claimed
+
+
+class Paused(Scene):
+    def __init__(self, app: App, paused: Round, theme: Theme) -> None:
+        self._round, self._theme = paused, theme
+        self._picture = art.dimmed(paused.draw_world)
+        buttons = column(
+            250,
+            [
+                ("Carry on", lambda: setattr(app, "scene", paused)),
+                (lambda: f"Sound: {'off' if app.speaker.muted else 'on'}", app.speaker.toggle),
+                (lambda: f"Motion: {'reduced' if app.calm else 'full'}", app.toggle_calm),
+                ("Full screen", app.toggle_fullscreen),
+                ("Leave the round", paused.leave),
+            ],
+        )
+        buttons[0].key = pygame.K_ESCAPE
+        self._menu = Menu(app, theme, buttons)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        self._menu.handle(event)
+
+    def draw(self, screen: pygame.Surface) -> None:
+        screen.blit(self._picture, (0, 0))
+        art.text(screen, "Paused", 84, self._theme.text, center=(640, 170))
+        self._menu.draw(screen)
+
+    def close(self) -> None:
+        self._round.close()

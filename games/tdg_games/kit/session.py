@@ -1,0 +1,61 @@
+"""One visit to a game: who plays, with which pack and settings, and where recordings go."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tdg_games.kit.game import Game
+from tdg_games.kit.rules import Settings
+from tdg_runtime import GesturePack, PackError
+from tdg_runtime.formats import read_settings
+from tdg_runtime.recording import prepare_folder
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the command line asked for."""
+
+    out: Path
+    pack: str | None = None
+    participant: str = "anonymous"
+    seed: int | None = None
+    settings_file: Path | None = None
+    overrides: dict[str, Any] = field(default_factory=dict)
+    autoplay: bool = False
+
+
+@dataclass
+class Session:
+    game: Game
+    options: Options
+    pack: GesturePack
+    settings: Settings
+    leave: Callable[[], object] = lambda: None
+    """Goes back to wherever the player came from."""
+
+    @classmethod
+    def prepare(cls, game: Game, options: Options) -> "Session":
+        """Raises now for all that would stop play later."""
+        pack = GesturePack.find(options.pack or game.pack)
+        if pack.dimensions != 2:
+            found = f"points of {pack.dimensions} coordinates" if pack.dimensions else "no gestures"
+            raise PackError(f"{options.pack} has {found}. The games need 2D gestures.")
+        settings = (
+            read_settings(options.settings_file, game.settings)
+            if options.settings_file
+            else game.settings()
+        )
+        known = {
+            name: value for name, value in options.overrides.items() if hasattr(settings, name)
+        }
+        prepare_folder(options.out)
+        return cls(
+            game, options, pack.with_y_axis("down"), msgspec.structs.replace(settings, **known)
+        )
+
+    def next_seed(self) -> int:
+        return random.randrange(10**9) if self.options.seed is None else self.options.seed

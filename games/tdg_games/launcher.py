@@ -1,0 +1,117 @@
+"""`tdg play`: the menu of games, and the way into each."""
+
+from importlib.metadata import entry_points
+from pathlib import Path
+
+import pygame
+
+from tdg_games.kit import art
+from tdg_games.kit.app import App, Scene, open_app
+from tdg_games.kit.autoplay import autoplay
+from tdg_games.kit.game import Game
+from tdg_games.kit.menu import Button, Menu
+from tdg_games.kit.screens import Title
+from tdg_games.kit.session import Options, Session
+from tdg_games.kit.theme import CANVAS, HOUSE
+from tdg_games.standard import GAME as COLLECTOR
+from tdg_games.standard.teaching import teach
+from tdg_runtime import InputError, Recognizer
+from tdg_runtime.pygame import save_screenshot
+
+_ORDER = ("sleepy-town", "follow-the-leader", "lemarchand", "standard")
+
+
+def installed_games() -> dict[str, Game]:
+    """Ours, then any that another package offers through the `tdg.games` entry points."""
+    found = {entry.name: entry.load() for entry in entry_points(group="tdg.games")}
+    return {name: found.pop(name) for name in _ORDER if name in found} | found
+
+
+def play(name: str | None, options: Options, headless: bool, screenshot: Path | None) -> None:
+    games = installed_games()
+    if name is not None and name not in games:
+        raise InputError(f"There is no game {name!r}. Choose from: {', '.join(games)}.")
+    if name is None and (options.autoplay or options.settings_file):
+        raise InputError(f"--autoplay and --settings need a game. Choose from: {', '.join(games)}.")
+    if headless and not (options.autoplay or screenshot):
+        raise InputError("Nobody can play without a window. Add --autoplay or --screenshot.")
+    if name and not options.overrides.keys() <= set(games[name].settings.__struct_fields__):
+        raise InputError(f"{games[name].title} is played with strokes, so it has no --continuous.")
+    sessions = [
+        Session.prepare(game, options) for game in ([games[name]] if name else games.values())
+    ]
+    with open_app(sessions[0].game.title if name else "tdg play", headless) as app:
+        Recognizer(sessions[0].pack)  # any compiling happens behind the loading screen
+        titles = [Title(app, each, None if each.game is COLLECTOR else teach) for each in sessions]
+        home = Launcher(app, sessions, titles) if name is None else None
+        for session in sessions:
+            session.leave = home.show if home else app.quit
+        (home or titles[0]).show()
+        if options.autoplay:
+            autoplay(app, sessions[0], titles[0].play(sessions[0].settings), screenshot)
+            return
+        app.run()
+        if screenshot:
+            save_screenshot(app.screen, screenshot)
+
+
+class Launcher(Scene):
+    def __init__(self, app: App, sessions: list[Session], titles: list[Title]) -> None:
+        self._app, self._sessions = app, sessions
+        width = min(300, 1220 // len(sessions))
+        self._cards = [
+            pygame.Rect(650 + width * (i - len(sessions) / 2), 190, width - 20, 440)
+            for i in range(len(sessions))
+        ]
+        self._menu = Menu(
+            app,
+            HOUSE,
+            [Button("", title.show, card) for title, card in zip(titles, self._cards, strict=True)],
+        )
+        self._lifts = [0.0] * len(sessions)
+
+    def show(self) -> None:
+        self._app.scene = self
+        self._app.speaker.tune_to(HOUSE)
+        pygame.display.set_caption("tdg play")
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self._app.quit()
+        self._menu.handle(event)
+
+    def update(self, dt: float) -> None:
+        self._lifts = [
+            lift + ((i == self._menu.focus) - lift) * min(12 * dt, 1)
+            for i, lift in enumerate(self._lifts)
+        ]
+
+    def draw(self, screen: pygame.Surface) -> None:
+        t = self._app.time
+        screen.blit(art.backdrop(CANVAS.size, HOUSE.panel, HOUSE.ground), (0, 0))
+        art.waving(screen, "Draw to play", 92, HOUSE.text, (640, 96), t)
+        for i, session in enumerate(self._sessions):
+            game, card = session.game, self._cards[i].move(0, -12 * self._lifts[i])
+            theme = game.theme
+            art.panel(
+                screen, card, theme.panel, 22, theme.accent if i == self._menu.focus else theme.edge
+            )
+            game.poster(screen, pygame.Vector2(card.centerx, card.top + 124), t)
+            art.text(
+                screen,
+                game.title,
+                36,
+                theme.accent,
+                card.width - 24,
+                center=(card.centerx, card.top + 262),
+            )
+            art.paragraph(
+                screen, game.blurb, 23, theme.text, (card.centerx, card.top + 296), card.width - 36
+            )
+        art.text(
+            screen,
+            "With a mouse, a pen or a finger.      M: mute      F11: full screen",
+            22,
+            HOUSE.dim,
+            center=(640, 676),
+        )

@@ -1,0 +1,175 @@
+from dataclasses import dataclass
+from typing import Any
+
+import pygame
+from pygame import Vector2
+
+from tdg_games.kit.rules import MOST_ATTEMPTS, Cue, Positive, Request, Rules, Settings
+from tdg_games.lemarchand.device import CENTER, Device
+from tdg_runtime.pygame import Report
+
+# Each arm comes along a lane of its own, so that no hand hides another.
+LANES = [side + spread for side in (0, 180) for spread in (-40, -24, -8, 8, 24, 40)]
+FAR, NEAR = 700, 345  # pixels from the box at which a hand appears, and stops
+STRIKE_INTERVAL = 2.5
+_BOX_KEYS = {pygame.K_LEFT: -1, pygame.K_a: -1, pygame.K_RIGHT: 1, pygame.K_d: 1}
+_WHEEL_KEYS = {pygame.K_UP: 1, pygame.K_w: 1, pygame.K_DOWN: -1, pygame.K_s: -1}
+
+
+class BoxSettings(Settings):
+    first_approach: tuple[Positive, Positive] = (10, 14)
+    """The least and most seconds that an arm takes to arrive, at the start of a round."""
+    last_approach: tuple[Positive, Positive] = (3, 6)
+    first_interval: Positive = 5.5
+    """Seconds between arms."""
+    last_interval: Positive = 2.0
+
+
+@dataclass(eq=False)
+class Arm:
+    request: Request
+    lane: float
+    seconds: float
+    advance: float = 0.0
+    """From 0 at the edge of the screen to 1 within reach of the box."""
+    since_strike: float = STRIKE_INTERVAL - 0.5
+
+    @property
+    def hand(self) -> Vector2:
+        reach = FAR + (NEAR - FAR) * (1 - (1 - self.advance) ** 1.6)
+        return CENTER + Vector2(reach, 0).rotate(self.lane)
+
+
+class Siege(Rules[BoxSettings]):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        names = self.random.sample(self.pack.names, len(self.pack))
+        self.device = Device([names[i % len(names)] for i in range(20)])
+        self.arms: list[Arm] = []
+        self.retreating: list[Arm] = []
+        self.strikes = 0
+        self._until_arm = 0.5
+
+    @property
+    def integrity(self) -> float:
+        """The box never quite breaks, so that every symbol gets its turn."""
+        return float(0.5 ** (self.strikes / self.total / 2))
+
+    @property
+    def wanted(self) -> set[str]:
+        return {arm.request.gesture for arm in self.arms}
+
+    @property
+    def target(self) -> Arm | None:
+        """The oldest arm that bears the framed symbol."""
+        return next((arm for arm in self.arms if arm.request.gesture == self.device.framed), None)
+
+    @property
+    def hint(self) -> str:
+        if not (self.learning and self.arms):
+            return ""
+        if self.target:
+            return "Now draw that symbol, anywhere outside the wheels."
+        return "Tap the glowing symbol to frame it. Dragging, the arrow keys and the mouse wheel work too."
+
+    def step(self, dt: float) -> None:
+        self.device.step(dt)
+        self._until_arm -= dt * (1 if self.arms else 4)
+        if (
+            self._until_arm <= 0
+            and self.deck
+            and len(self.arms) < (1 if self.learning else len(LANES))
+        ):
+            self._summon()
+        for arm in self.arms:
+            arm.advance = min(arm.advance + dt / arm.seconds, 1)
+            arm.since_strike += dt * (arm.advance == 1 and not self.learning)
+            if arm.since_strike > STRIKE_INTERVAL:
+                arm.since_strike, self.strikes = 0, self.strikes + 1
+                self.cues.append(Cue("hurt", CENTER.move_towards(arm.hand, 120)))
+        for arm in self.retreating:
+            arm.advance -= dt * 3
+        self.retreating = [arm for arm in self.retreating if arm.advance > -0.3]
+
+    def claim(self, report: Report) -> bool:
+        return self.device.grab(report.source, Vector2(report.position))
+
+    def point(self, report: Report, claimed: bool) -> None:
+        if claimed:
+            self.device.drag(report.source, Vector2(report.position))
+            if report.action == "release":
+                self.device.release(report.source)
+                self.cues.append(Cue("click", CENTER))
+
+    def let_go(self) -> None:
+        self.device.let_go()
+
+    def key(self, event: pygame.event.Event) -> None:
+        framed = self.device.framed
+        if event.type == pygame.MOUSEWHEEL:
+            self.device.turn_wheel(event.y)
+        else:
+            self.device.turn_box(_BOX_KEYS.get(event.key, 0))
+            self.device.turn_wheel(_WHEEL_KEYS.get(event.key, 0))
+        if self.device.framed != framed:
+            self.cues.append(Cue("click", CENTER))
+
+    def gesture(self, event: pygame.event.Event) -> None:
+        arm = self.target
+        success = self.judge(event, arm.request if arm else None)
+        if arm is None:
+            if event.nearest:
+                self.cues.append(Cue("miss", Vector2(event.center), "frame a glowing symbol first"))
+        elif success or arm.request.attempts >= MOST_ATTEMPTS:
+            points = round(100 + 200 * (1 - arm.advance)) // arm.request.attempts * success
+            self.score += points
+            self.cues.append(
+                Cue(
+                    "success" if success else "pickup",
+                    arm.hand,
+                    f"+{points}" if success else "spared",
+                )
+            )
+            self._banish(arm, success)
+
+    @property
+    def rating(self) -> float:
+        return (self.accuracy + self.integrity) / 2
+
+    def results(self) -> dict[str, str]:
+        return super().results() | {
+            "Lightning strikes": str(self.strikes),
+            "Box intact": f"{self.integrity:.0%}",
+        }
+
+    def _summon(self) -> None:
+        settings, symbol = self.settings, self.deck.pop(0)
+        late = 1 - len(self.deck) / max(self.total - 1, 1)
+
+        def blend(first: float, last: float) -> float:
+            return first + (last - first) * late
+
+        self._etch(symbol)
+        lane = self.random.choice(
+            [lane for lane in LANES if all(arm.lane != lane for arm in self.arms)]
+        )
+        seconds = self.random.uniform(*map(blend, settings.first_approach, settings.last_approach))
+        self.arms.append(Arm(self.ask(symbol), lane, seconds))
+        self._until_arm = blend(settings.first_interval, settings.last_interval)
+
+    def _etch(self, symbol: str) -> None:
+        """See that a wheel has the symbol, in place of one that nobody needs."""
+        if any(symbol in wheel.symbols for wheel in self.device.wheels):
+            return
+        needed = self.wanted | {self.device.framed}
+        spare = [
+            (wheel, slot) for wheel, slot in self.device.slots if wheel.symbols[slot] not in needed
+        ]
+        wheel, slot = self.random.choice(spare)
+        wheel.symbols[slot] = symbol
+
+    def _banish(self, arm: Arm, success: bool) -> None:
+        self.settle(arm.request, success)
+        self.arms.remove(arm)
+        self.retreating.append(arm)
+        self.completed += 1

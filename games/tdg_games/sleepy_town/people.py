@@ -1,0 +1,85 @@
+"""Leopold and the citizens."""
+
+import random
+from collections import deque
+from dataclasses import dataclass, field
+
+from pygame import Vector2
+
+from tdg_games.kit.rules import Request
+from tdg_games.sleepy_town.town import Town
+
+SIGHT = 400
+MEMORY = 5.0  # seconds for which a citizen chases Leopold out of sight
+ARMS_LENGTH = 34
+ATTACK_INTERVAL = 1.6
+LONGEST_ROUTE = 600  # waypoints
+
+
+@dataclass(eq=False)
+class Walker:
+    place: Vector2
+    facing: int = field(default=1, kw_only=True)
+    walked: float = field(default=0.0, kw_only=True)
+
+    def walk(self, town: Town, goal: Vector2, distance: float) -> float:
+        """Returns how far it got."""
+        before, self.place = self.place, town.walk(self.place, goal, distance)
+        if abs(self.place.x - before.x) > distance / 4:
+            self.facing = 1 if self.place.x > before.x else -1
+        self.walked += (gone := before.distance_to(self.place))
+        return gone
+
+
+@dataclass(eq=False)
+class Leopold(Walker):
+    route: deque[Vector2] = field(default_factory=deque)
+
+    def extend_route(self, town: Town, place: Vector2) -> None:
+        last = self.route[-1] if self.route else self.place
+        if town.is_open(place) and place.distance_to(last) > 14 and len(self.route) < LONGEST_ROUTE:
+            self.route.append(place)
+
+    def run(self, town: Town, distance: float) -> None:
+        while self.route and self.place.distance_to(self.route[0]) < max(distance, 6):
+            self.route.popleft()
+        if self.route and not self.walk(town, self.route[0], distance):
+            self.route.popleft()
+
+
+@dataclass(eq=False)
+class Citizen(Walker):
+    request: Request
+    look: int
+    goal: Vector2
+    alert: float = 0.0
+    """Seconds of chasing left."""
+    cooldown: float = 0.0
+    asleep_for: float = 0.0
+    _until_thought: float = 0.0
+
+    def step(
+        self, town: Town, leopold: Vector2, speed: float, chance: random.Random, dt: float
+    ) -> bool:
+        """Wander or chase. True on landing a blow."""
+        gap = self.place.distance_to(leopold)
+        self.alert, self.cooldown, self._until_thought = (
+            self.alert - dt,
+            self.cooldown - dt,
+            self._until_thought - dt,
+        )
+        if self._until_thought <= 0:
+            self._until_thought = chance.uniform(0.2, 0.4)
+            if gap < SIGHT and town.in_sight(self.place, leopold):
+                self.alert = MEMORY
+            elif self.place.distance_to(self.goal) < 10 or chance.random() < 0.04:
+                # They drift towards Leopold, so that he never has to search the town.
+                self.goal = town.spot_near(self.place.move_towards(leopold, 160), 0, 200, chance)
+        if self.alert <= 0:
+            self.walk(town, self.goal, speed * 0.7 * dt)
+        elif gap > ARMS_LENGTH:
+            self.walk(town, leopold, speed * dt)
+        elif self.cooldown <= 0:
+            self.cooldown = ATTACK_INTERVAL
+            return True
+        return False

@@ -1,0 +1,87 @@
+"""Replays and scores recordings of play."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tdg_runtime.errors import FileError, InputError
+from tdg_runtime.evaluation.replay import Delivery, idle_frames
+from tdg_runtime.evaluation.scoring import Tally
+from tdg_runtime.formats.streams import Truth
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.recognizer import Recognizer
+from tdg_runtime.recording import Gap, Prompt, PromptEnd, Recording, Review, Sample, Stroke
+from tdg_runtime.runtime import Runtime
+from tdg_runtime.spotting.gesture import Gesture
+
+
+class Rerun:
+    """A recording's input, recognised again with its own pack or with another."""
+
+    def __init__(self, recording: Recording, pack: GesturePack | None = None) -> None:
+        self._recording = recording
+        pack = pack.with_y_axis(recording.header.pack.y_axis) if pack else recording.pack()
+        strokes = [stroke for stroke in recording.all(Stroke) if stroke.drawn]
+        self.continuous = any(sample.spotted for sample in recording.all(Sample))
+        try:
+            recognizer = Recognizer(pack, **recording.header.recognition)
+            self._matches = [(stroke, recognizer.classify(stroke.points)) for stroke in strokes]
+            self._spotted = list(self._spot(pack)) if self.continuous else []
+        except (InputError, TypeError) as error:
+            raise FileError(f"{recording.path}: {error}") from None
+
+    @property
+    def events(self) -> list[Delivery]:
+        drawn = [
+            Delivery(
+                stroke.t,
+                Gesture(
+                    match.name,
+                    match.confidence,
+                    np.array(stroke.times),
+                    np.array(stroke.points),
+                    stroke.source,
+                    match.score,
+                ),
+            )
+            for stroke, match in self._matches
+            if match
+        ]
+        return sorted(drawn + self._spotted, key=lambda delivery: delivery.time)
+
+    def score(self, tally: Tally) -> None:
+        """Add the first attempts whose intent is known, and the prompts of a continuous stream."""
+        review = Review(self._recording)
+        for stroke, match in self._matches:
+            if stroke.attempt in (1, None) and (truth := review.truth(stroke)):
+                tally.add_stroke(truth, match.name if match else None)
+        if self.continuous:
+            # A prompt says what was asked for and for how long, but not when the gesture ended.
+            tally.add(self._spotted, list(self._prompts(review)), timed=False)
+
+    def _prompts(self, review: Review) -> Iterator[Truth]:
+        recording = self._recording
+        ends = {end.prompt: end.t for end in recording.all(PromptEnd)}
+        answers = {stroke.prompt: review.truth(stroke) for stroke in recording.all(Stroke)}
+        for prompt in recording.all(Prompt):
+            truth = answers.get(prompt.id, prompt.gesture)
+            end = ends.get(prompt.id, recording.records[-1].t)
+            yield Truth(
+                truth or prompt.gesture, prompt.t, end, ignored=not truth or prompt.id not in ends
+            )
+
+    def _spot(self, pack: GesturePack) -> Iterator[Delivery]:
+        runtime = Runtime(pack, budget_ms=None, sources=1, **self._recording.header.recognition)
+        last = self._recording.records[0].t
+        for record in self._recording.records:
+            if isinstance(record, Gap) or (isinstance(record, Sample) and record.spotted):
+                yield from idle_frames(runtime, last, record.t)
+                if isinstance(record, Gap):
+                    runtime.end(record.source)
+                else:
+                    runtime.push(record.point, record.t, record.source)
+                last = record.t
+                yield from (Delivery(last, gesture) for gesture in runtime.update(last))
+        end = self._recording.records[-1].t
+        yield from idle_frames(runtime, last, end)
+        yield from (Delivery(end, gesture) for gesture in runtime.update(end))

@@ -1,0 +1,37 @@
+"""Recordings of play: every sample, prompt and stroke. docs/formats.md describes the format."""
+
+from tdg_runtime.recording.reader import SUFFIX, Recording, find_recordings
+from tdg_runtime.recording.records import (
+    End,
+    Found,
+    Gap,
+    Header,
+    Prompt,
+    PromptEnd,
+    Sample,
+    Stroke,
+    Verdict,
+)
+from tdg_runtime.recording.review import Label, Mark, Review
+from tdg_runtime.recording.writer import Recorder, default_folder, prepare_folder
+
+__all__ = [
+    "SUFFIX",
+    "End",
+    "Found",
+    "Gap",
+    "Header",
+    "Label",
+    "Mark",
+    "Prompt",
+    "PromptEnd",
+    "Recorder",
+    "Recording",
+    "Review",
+    "Sample",
+    "Stroke",
+    "Verdict",
+    "default_folder",
+    "find_recordings",
+    "prepare_folder",
+]

@@ -1,0 +1,97 @@
+"""Reads a recording, whole or cut short."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from tdg_runtime.errors import FileError, TDGError
+from tdg_runtime.formats.files import check_version, read_bytes
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.recording.records import FORMAT, VERSION, End, Header, Record, Stroke, Verdict
+
+SUFFIX = ".tdg.jsonl"
+Kind = TypeVar("Kind")
+_DECODER = msgspec.json.Decoder(Record)
+
+
+class _Identity(msgspec.Struct):
+    format: str
+    version: int
+
+
+@dataclass(frozen=True)
+class Recording:
+    path: Path
+    header: Header
+    records: list[Record]
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Recording":
+        """A last line that was cut off, as by a crash, is left out."""
+        path = Path(path)
+        lines = read_bytes(path).removeprefix(b"\xef\xbb\xbf").split(b"\n")
+        header, records = _read_header(path, lines[0]), []
+        for number, line in enumerate(lines[1:], 2):
+            try:
+                if line.strip():
+                    records.append(_checked(_DECODER.decode(line)))
+            except (ValueError, msgspec.DecodeError, RecursionError) as error:
+                if number < len(lines):
+                    raise FileError(
+                        f"{path}, line {number}: The recording is damaged: {error}."
+                    ) from None
+        return cls(path, header, records)
+
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        """The records of one kind, such as `Stroke`."""
+        return [record for record in self.records if isinstance(record, kind)]
+
+    @property
+    def truncated(self) -> bool:
+        return not (self.records and isinstance(self.records[-1], End))
+
+    @property
+    def discarded(self) -> set[int]:
+        """The strokes that the player chose not to keep."""
+        return {verdict.stroke for verdict in self.all(Verdict) if not verdict.kept}
+
+    def pack(self) -> GesturePack:
+        """The pack that the game was played with."""
+        stored = self.header.pack
+        try:
+            pack = GesturePack(stored.device, y_axis=stored.y_axis)
+            for example in stored.examples:
+                pack.add(example.gesture, example.strokes, times=example.times)
+        except TDGError as error:
+            raise FileError(f"{self.path}: {error}") from None
+        return pack
+
+
+def find_recordings(path: Path) -> list[Path]:
+    """`path` if it is a recording, or else the recordings anywhere under it."""
+    paths = [path] if path.is_file() else sorted(path.rglob("[!.]*"))
+    return [each for each in paths if each.name.lower().endswith(SUFFIX)]
+
+
+def _read_header(path: Path, line: bytes) -> Header:
+    try:
+        identity = msgspec.json.decode(line, type=_Identity)
+        if identity.format != FORMAT:
+            raise ValueError(f"its format is {identity.format!r}")
+        check_version(path, "recording", identity.version, VERSION)
+        return msgspec.json.decode(line, type=Header)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise FileError(
+            f"{path}, line 1: This is not the header of a recording: {error}."
+        ) from None
+
+
+def _checked(record: Record) -> Record:
+    if isinstance(record, Stroke):
+        sizes = {len(point) for point in record.points}
+        if len(sizes) != 1 or 0 in sizes or len(record.times) != len(record.points):
+            raise ValueError("a stroke needs points of one size, and a time for each")
+    return record

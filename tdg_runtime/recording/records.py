@@ -1,0 +1,109 @@
+"""The lines of a recording. `t` is in seconds of play."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+FORMAT = "tdg-recording"
+VERSION = 1
+
+Action = Literal["press", "move", "release", "hover"]
+
+
+class StoredExample(Struct):
+    gesture: str
+    strokes: list[list[list[float]]]
+    times: list[list[float]] | None
+
+
+class StoredPack(Struct):
+    device: str
+    y_axis: Literal["down", "up"]
+    examples: list[StoredExample]
+
+
+class Header(Struct, kw_only=True):
+    format: str = FORMAT
+    version: int = VERSION
+    game: str
+    participant: str
+    synthetic: bool
+    """Made by a bot."""
+    seed: int | None
+    started: str
+    canvas: tuple[int, int] | None
+    settings: dict[str, Any]
+    recognition: dict[str, Any]
+    """The fields of `Settings` that were set."""
+    pack: StoredPack
+
+
+class _Record(Struct, tag=lambda name: name.lower(), omit_defaults=True):
+    t: float
+
+
+class Sample(_Record):
+    source: str
+    action: Action
+    point: list[float]
+    spotted: bool = False
+    """Whether it was searched for gestures as part of a continuous stream."""
+
+
+class Gap(_Record):
+    """A continuous source went away."""
+
+    source: str
+
+
+class Found(_Record):
+    """A gesture was spotted in a continuous stream, and delivered at `t`."""
+
+    source: str
+    name: str
+    confidence: float
+    start: float
+    end: float
+
+
+class Prompt(_Record):
+    id: int
+    gesture: str
+
+
+class PromptEnd(_Record):
+    prompt: int
+    outcome: Literal["done", "given up"]
+
+
+class Stroke(_Record):
+    """An attempt at a gesture, whatever came of it."""
+
+    id: int
+    source: str
+    times: list[float]
+    points: list[list[float]]
+    drawn: bool
+    """True between a press and a release; False for a stretch of a continuous stream."""
+    intended: str | None
+    """What the game's state says that the player meant, or `None` if it does not say."""
+    prompt: int | None
+    attempt: int | None
+    """1 for the first stroke in answer to its prompt."""
+    recognized: str | None
+    confidence: float
+
+
+class Verdict(_Record):
+    """The player chose to keep a stroke, or to try again."""
+
+    stroke: int
+    kept: bool
+
+
+class End(_Record):
+    finished: bool
+    """False if the player left early."""
+
+
+Record = Sample | Gap | Found | Prompt | PromptEnd | Stroke | Verdict | End

@@ -1,0 +1,65 @@
+"""A person's judgements of a recording's strokes, kept in a file beside it."""
+
+from typing import Literal
+
+import msgspec
+
+from tdg_runtime.errors import FileError
+from tdg_runtime.formats.files import check_version, read_text, write_text
+from tdg_runtime.recording.reader import SUFFIX, Recording
+from tdg_runtime.recording.records import Stroke
+
+FORMAT = "tdg-review"
+VERSION = 1
+
+# The last four are the kinds of error in Taranta 2020, 5.4.5.
+Mark = Literal["confirmed", "relabelled", "misfire", "mistaken", "malformed", "false negative"]
+
+
+class Label(msgspec.Struct, frozen=True):
+    mark: Mark
+    gesture: str | None = None
+    """What the stroke really is, if it was relabelled."""
+
+
+class _Document(msgspec.Struct):
+    format: Literal["tdg-review"]
+    version: int
+    labels: msgspec.Raw
+
+
+class Review:
+    def __init__(self, recording: Recording) -> None:
+        self.path = recording.path.with_name(
+            recording.path.name.removesuffix(SUFFIX) + ".review.json"
+        )
+        self.labels: dict[int, Label] = {}
+        """By stroke id."""
+        self._discarded = recording.discarded
+        if self.path.exists():
+            try:
+                document = msgspec.json.decode(read_text(self.path), type=_Document)
+                check_version(self.path, "review", document.version, VERSION)
+                self.labels = msgspec.json.decode(document.labels, type=dict[int, Label])
+            except (msgspec.DecodeError, RecursionError) as error:
+                raise FileError(f"{self.path}: The review is damaged: {error}.") from None
+
+    def set(self, stroke: Stroke, label: Label | None) -> None:
+        """Judge a stroke, or with `None` take the judgement back, and save."""
+        if label:
+            self.labels[stroke.id] = label
+        else:
+            self.labels.pop(stroke.id, None)
+        document = {
+            "format": FORMAT,
+            "version": VERSION,
+            "labels": dict(sorted(self.labels.items())),
+        }
+        write_text(self.path, msgspec.json.format(msgspec.json.encode(document)).decode() + "\n")
+
+    def truth(self, stroke: Stroke) -> str | None:
+        """The gesture that a stroke is a fair attempt at, or `None` if it cannot be scored."""
+        label = self.labels.get(stroke.id)
+        if label is None:
+            return None if stroke.id in self._discarded else stroke.intended
+        return None if label.mark in ("misfire", "mistaken") else label.gesture or stroke.intended

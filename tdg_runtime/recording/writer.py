@@ -1,0 +1,111 @@
+"""Writes a recording as play goes on."""
+
+import itertools
+import re
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import platformdirs
+
+from tdg_runtime.errors import FileError
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.recording.reader import SUFFIX
+from tdg_runtime.recording.records import End, Header, Record, StoredExample, StoredPack
+
+
+def default_folder() -> Path:
+    return platformdirs.user_data_path("tdg-runtime", appauthor=False) / "recordings"
+
+
+def prepare_folder(folder: Path) -> None:
+    """Make the folder, and raise now if recordings could not be saved in it."""
+    with _saving(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+class Recorder:
+    """Opens a new file in `folder`. Call `flush` once a frame: a crash loses what came after."""
+
+    def __init__(
+        self,
+        folder: Path,
+        pack: GesturePack,
+        *,
+        game: str,
+        participant: str = "anonymous",
+        synthetic: bool = False,
+        seed: int | None = None,
+        canvas: tuple[int, int] | None = None,
+        settings: Mapping[str, Any] = {},
+        recognition: Mapping[str, Any] = {},
+    ) -> None:
+        prepare_folder(folder)
+        now = datetime.now(UTC)
+        header = Header(
+            game=game,
+            participant=participant,
+            synthetic=synthetic,
+            seed=seed,
+            started=now.isoformat(timespec="seconds"),
+            canvas=canvas,
+            settings=dict(settings),
+            recognition=dict(recognition),
+            pack=_stored(pack),
+        )
+        stem = re.sub(r"[^\w-]+", "_", f"{now:%Y%m%d-%H%M%S}-{game[:24]}-{participant[:24]}")
+        with _saving(folder):
+            for copy in itertools.count(1):
+                self.path = folder / f"{stem}{f'-{copy}' if copy > 1 else ''}{SUFFIX}"
+                try:
+                    self._file = self.path.open("xb", buffering=0)
+                    break
+                except FileExistsError:
+                    continue
+        self._encoder, self._waiting = msgspec.json.Encoder(), bytearray()
+        self._append(header)
+        self.flush()
+
+    def write(self, record: Record) -> None:
+        self._append(record)
+
+    def flush(self) -> None:
+        while self._waiting:
+            with _saving(self.path):
+                del self._waiting[: self._file.write(self._waiting)]
+
+    def close(self, t: float, finished: bool = True) -> None:
+        if not self._file.closed:
+            with self._file:
+                self.write(End(t, finished))
+                self.flush()
+
+    def _append(self, line: Header | Record) -> None:
+        self._encoder.encode_into(line, self._waiting, -1)
+        self._waiting += b"\n"
+
+
+def _stored(pack: GesturePack) -> StoredPack:
+    examples = [
+        StoredExample(
+            name,
+            [stroke.tolist() for stroke in each.strokes],
+            [times.tolist() for times in each.times] if each.times else None,
+        )
+        for name in pack
+        for each in pack.examples(name)
+    ]
+    return StoredPack(pack.device, pack.y_axis, examples)
+
+
+@contextmanager
+def _saving(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"{path}: Cannot save recordings here: {error.strerror}.") from None
