@@ -6,10 +6,10 @@ from pathlib import Path
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 
-from benchmarks import core, games, hosts
+from benchmarks import core, games, hosts, osc
 from benchmarks.measure import REFERENCE_YARDSTICK, UNITS, yardstick
 
-BENCHMARKS = [*core.BENCHMARKS, *hosts.BENCHMARKS, *games.BENCHMARKS]
+BENCHMARKS = [*core.BENCHMARKS, *hosts.BENCHMARKS, *games.BENCHMARKS, *osc.BENCHMARKS]
 
 
 def main() -> None:

@@ -97,6 +97,26 @@ def learning(data: Path) -> Iterator[Result]:
         yield Result("Loading 1,000 examples", best_of(partial(GesturePack.load, path), 2), "s")
 
 
+def swapping(data: Path) -> Iterator[Result]:
+    person = people(data)[0]
+    for total in (50, 1000):
+        runtime, pack = Runtime(person.examples), enlarged(people(data)[1].examples, total)
+        costs, began = [], perf_counter()
+        runtime.swap(pack)
+        for point, t in samples_of(person):
+            runtime.push(point, t)
+            runtime.update(t)
+            costs.append(perf_counter() - began)
+            if not runtime.swapping:
+                break
+            began = perf_counter()
+        yield Result(
+            f"Swapping in {total:,} examples at `budget_ms=1`: worst of {len(costs)} frames",
+            max(costs),
+            "ms",
+        )
+
+
 def classify(data: Path) -> Iterator[Result]:
     own, other = people(data)[0].examples, people(data)[1].examples
     strokes = [example.points for name in other for example in other.examples(name)]
@@ -132,4 +152,4 @@ def memory(data: Path) -> Iterator[Result]:
     )
 
 
-BENCHMARKS = [per_sample, budget, learning, classify, memory]
+BENCHMARKS = [per_sample, budget, learning, swapping, classify, memory]

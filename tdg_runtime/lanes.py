@@ -17,6 +17,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from tdg_runtime.arrays import Singles
+from tdg_runtime.jobs import breathe
 
 WIDTH = 16
 FAR = 1e30  # a cost that never wins; unlike infinity, it can be subtracted from itself
@@ -39,17 +40,12 @@ def blocks_for(templates: int) -> int:
 def allocate(*shape: int) -> Singles:
     """Zeros of shape (*shape, WIDTH), with each row of lanes on one cache line."""
     size = math.prod(shape) * WIDTH
-    memory = np.full(size + WIDTH, 0, np.float32)  # written now, so that no frame faults pages in
+    memory = np.empty(size + WIDTH, np.float32)
+    for start in range(0, len(memory), 16384):  # written now, so that no frame faults pages in
+        breathe()
+        memory[start : start + 16384] = 0
     skip = -memory.ctypes.data // memory.itemsize % WIDTH
     return memory[skip : skip + size].reshape(*shape, WIDTH)
-
-
-def interleave(rows: np.typing.NDArray[np.floating]) -> Singles:
-    """Turn (templates, ...) into (blocks, ..., WIDTH). Spare lanes hold zeros."""
-    blocks = allocate(blocks_for(len(rows)), *rows.shape[1:])
-    block, lane = np.divmod(np.arange(len(rows)), WIDTH)
-    blocks[block, ..., lane] = rows
-    return blocks
 
 
 class _LanesType(types.Type):  # type: ignore[misc]

@@ -12,6 +12,7 @@ from tdg_runtime.builtin import BUILTIN
 from tdg_runtime.devices import DEVICES
 from tdg_runtime.errors import FileError, PackError, TDGError, unknown
 from tdg_runtime.formats import pack_file
+from tdg_runtime.jobs import breathe
 from tdg_runtime.strokes import SHORTEST, Example, Points, as_example
 
 YAxis = Literal["down", "up"]
@@ -89,6 +90,7 @@ class GesturePack:
             )
         if self._count >= MOST_EXAMPLES:
             raise PackError(f"A pack holds at most {MOST_EXAMPLES:,} examples.")
+        breathe()
         example = as_example(points, times)
         self._check(name, example)
         self._gestures.setdefault(name, []).append(example)
@@ -105,16 +107,28 @@ class GesturePack:
             del self._gestures[name][example]
             self._count -= 1
 
+    def copy(self) -> "GesturePack":
+        return self.with_y_axis(self._y_axis)
+
+    def merge(self, other: "GesturePack") -> None:
+        """Add all of another pack's examples."""
+        other = other.with_y_axis(self._y_axis)
+        for name in other:
+            for example in other.examples(name):
+                self.add(name, example.strokes, times=example.times)
+
     def with_y_axis(self, y_axis: YAxis) -> "GesturePack":
         """A copy for input whose second coordinate grows the given way."""
         pack = GesturePack(self._device, y_axis=y_axis)
-        flip = np.ones(self.dimensions or 0)
-        if pack.y_axis != self._y_axis:
-            if len(flip) not in (0, 2, 3):
-                raise PackError(
-                    f"Only points of 2 or 3 coordinates can be flipped, not {len(flip)}."
-                )
-            flip[1:2] = -1
+        if pack.y_axis == self._y_axis or not self._gestures:
+            pack._gestures = {name: examples.copy() for name, examples in self._gestures.items()}
+            pack._count = self._count
+            return pack
+        if self.dimensions not in (2, 3):
+            raise PackError(
+                f"Only points of 2 or 3 coordinates can be flipped, not {self.dimensions}."
+            )
+        flip = np.array([1, -1, 1][: self.dimensions])
         for name, examples in self._gestures.items():
             for example in examples:
                 pack.add(name, [stroke * flip for stroke in example.strokes], times=example.times)

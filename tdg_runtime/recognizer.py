@@ -7,7 +7,7 @@ import numpy as np
 
 from tdg_runtime.errors import InputError
 from tdg_runtime.lanes import FAR
-from tdg_runtime.matching.vocabulary import confidence
+from tdg_runtime.matching.vocabulary import Context, as_weights, confidence
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.strokes import SHORTEST, Points, as_strokes
 from tdg_runtime.training.learning import learn
@@ -46,6 +46,10 @@ class Recognizer:
         self._shortest = max(SHORTEST, vocabulary.settings.min_size)
         self.classify(pack.examples(pack.names[0])[0].points)  # compiles the kernels
 
+    def enable(self, gestures: Context = None) -> None:
+        """Choose only among these gestures, or with `None` among all. A mapping gives weights."""
+        self._vocabulary.weigh(as_weights(gestures, self._vocabulary.gestures))
+
     def classify(self, points: Points) -> Match | None:
         """Name (n, m) points, or a list of such strokes. `None` if they are no gesture."""
         vocabulary = self._vocabulary
@@ -67,11 +71,13 @@ class Recognizer:
         index, score = templates.nearest(templates.query, 0, templates.count, self._limit)
         if index < 0 or (self._reject and score > self._thresholds[index]):
             return None
+        sureness = confidence(score / self._thresholds[index])
+        score /= vocabulary.handicap(index)
         example = index - vocabulary.siblings[index].start
         return Match(
             vocabulary.names[index],
             score,
-            confidence(score / self._thresholds[index]),
+            sureness,
             example,
             skipped,
         )

@@ -1,25 +1,30 @@
 """Finding gestures in continuous input, inside a frame budget."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from tdg_runtime.errors import InputError
+from tdg_runtime.errors import InputError, PackError
+from tdg_runtime.jobs import Job
+from tdg_runtime.matching.vocabulary import Context, as_weights
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.spotting.gesture import Gesture
-from tdg_runtime.spotting.machete import Blades
-from tdg_runtime.spotting.sketches import Sketches
+from tdg_runtime.spotting.model import Model
 from tdg_runtime.spotting.source import FORGET, Source
-from tdg_runtime.spotting.spotter import Spotter
+from tdg_runtime.spotting.spotter import WORST_SCORE, Spotter
+from tdg_runtime.spotting.trail import Trail
 from tdg_runtime.strokes import LARGEST
-from tdg_runtime.training.learning import learn
+from tdg_runtime.training.learning import dimensions_of, learn
 
 MOST_SOURCES = 256
 _RESERVE = 0.2  # of the budget, for the piece of work that is under way when time runs out
+_LEARNING_RESERVE = 1e-4  # seconds more, since learning comes in larger pieces
 
 
 def allowance(budget_ms: float | None) -> float:
@@ -53,6 +58,7 @@ class Runtime:
             for the next one. `None` lifts the limit.
         max_backlog: How many samples of one source may wait. Past that, the oldest are dropped.
         sources: How many sources get their memory now. Each further one may overrun a frame.
+        own_clocks: Each source stamps its samples by a clock of its own, as remote ones do.
         settings: Fields of `Settings`.
 
     One runtime serves one thread at a time.
@@ -65,6 +71,7 @@ class Runtime:
         *,
         max_backlog: int = 20_000,
         sources: int = 10,
+        own_clocks: bool = False,
         **settings: Any,
     ) -> None:
         self._allowance = allowance(budget_ms)
@@ -72,11 +79,15 @@ class Runtime:
             raise InputError(f"max_backlog must be a whole number above 0, not {max_backlog!r}.")
         if not (isinstance(sources, int) and 0 < sources <= MOST_SOURCES):
             raise InputError(f"sources must be from 1 to {MOST_SOURCES}, not {sources!r}.")
-        self._vocabulary = learn(pack, settings)
-        self._dimensions = self._vocabulary.dimensions
-        self._blades = Blades(self._vocabulary.paths, self._vocabulary.settings.start_angle)
-        self._sketches = Sketches(self._vocabulary.paths)
-        self._max_backlog = max_backlog
+        self._model = Model(learn(pack, settings))
+        self.pack = pack.copy()
+        """The pack in use. Changing it has no effect; see `swap`."""
+        self.listeners: list[Callable[[Gesture], object]] = []
+        """Each is called with every gesture that `update` returns."""
+        self._settings, self._dimensions = settings, self._model.vocabulary.dimensions
+        self._max_backlog, self._own_clocks = max_backlog, own_clocks
+        self._weights: dict[str, float] | None = None
+        self._learning: Job | None = None
         self._found: list[Gesture] = []
         self._sources: dict[Hashable, Source] = {}
         self._spare = [self._allocate() for _ in range(sources)]
@@ -127,25 +138,35 @@ class Runtime:
         clock = began
         idle: tuple[Source, ...] = ()
         for name, feed in self._sources.items():
-            feed.now = now
+            if self._own_clocks:
+                feed.lag = now - feed.seen if feed.lag is None else feed.lag
+                feed.now = now - feed.lag
+            else:
+                feed.now = now
             while True:  # one piece of work is done whatever the time, so the backlog always moves
                 done = feed.work()
                 clock = perf_counter()
                 if done or clock >= deadline:
                     break
-            if done and now - feed.seen > FORGET:
+            if done and not feed.now - feed.seen <= FORGET:
                 idle += (feed,)
             if clock >= deadline:
                 self._rotate_past(name)
                 break
         for feed in idle:
             self._retire(feed)
+        if self._learning is not None and clock < deadline:
+            if self._learning.work_until(deadline - _LEARNING_RESERVE):
+                self._learning = None
+            clock = perf_counter()
         self._used = clock - began + self._pushing
         self._pushing = 0.0
         if not self._found:
             return []
         found = self._found.copy()
         self._found.clear()
+        for listener, gesture in product(self.listeners, found):
+            listener(gesture)
         return found
 
     def end(self, source: Hashable = "default") -> None:
@@ -156,16 +177,62 @@ class Runtime:
         if feed := self._sources.get(source):
             feed.end()
 
+    def enable(self, gestures: Context = None) -> None:
+        """Look only for these gestures, or with `None` for all. It is cheap enough for every frame.
+
+        A mapping gives each a weight: 2 accepts twice the usual score, and 0.5 half.
+        """
+        self._weights = as_weights(gestures, self._model.vocabulary.gestures)
+        self._model.vocabulary.weigh(self._weights)
+
+    def swap(self, pack: GesturePack) -> None:
+        """Learn another pack for the same device in the budget's spare time, then change over.
+
+        The old pack serves while `swapping` is true, and no gesture is lost at the change.
+        """
+        if (dimensions_of(pack), pack.device) != (self._dimensions, self.pack.device):
+            raise PackError(
+                f"This runtime is for a {self.pack.device} of {self._dimensions} coordinates, and "
+                f"the pack is for a {pack.device} of {pack.dimensions}. Make a new Runtime."
+            )
+        self._learning = Job(partial(self._adopt, pack.copy()))
+
+    @property
+    def swapping(self) -> bool:
+        return self._learning is not None
+
+    def scores(self, source: Hashable = "default") -> dict[str, float]:
+        """A rough, running distance from 0 to 4 between a source's latest movement and each gesture."""
+        return (
+            feed.spotter.scores()
+            if (feed := self._sources.get(source))
+            else dict.fromkeys(self.pack, WORST_SCORE)
+        )
+
     @property
     def stats(self) -> Stats:
         backlog = sum(len(feed.queue) for feed in self._sources.values())
         return Stats(self._used * 1000, backlog, self._dropped, self._skipped, len(self._sources))
 
     def _allocate(self) -> Source:
+        vocabulary = self._model.vocabulary
         return Source(
-            Spotter(self._vocabulary, self._blades, self._sketches, self._found.append),
-            self._vocabulary.device,
+            Spotter(self._model, Trail(vocabulary), self._found.append), vocabulary.device
         )
+
+    def _adopt(self, pack: GesturePack) -> None:
+        model = Model(learn(pack, self._settings))
+        ready: dict[Source, Spotter] = {}
+        while waiting := [
+            each for each in (*self._spare, *self._sources.values()) if each not in ready
+        ]:
+            ready[waiting[0]] = Spotter(model, waiting[0].spotter.trail, self._found.append)
+        model.vocabulary.weigh(self._weights)
+        self._model, self.pack = model, pack
+        for feed, spotter in ready.items():
+            feed.successor = spotter
+            while feed in self._spare and not feed.work():  # lets go of the old model
+                pass
 
     def _open(self, name: Hashable) -> Source:
         if len(self._sources) >= MOST_SOURCES:

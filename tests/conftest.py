@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -42,3 +43,41 @@ def display():
     ) as server:
         yield ":" + server.stdout.readline().strip()
         server.terminate()
+
+
+@pytest.fixture
+def peer():
+    from peers import Peer
+
+    end = Peer()
+    with end.socket:
+        yield end
+
+
+@pytest.fixture
+def start_bridge(peer, tmp_path):
+    """Starts a bridge in this process, which `peer` then runs as it sends and waits."""
+    from tdg_runtime.osc.bridge import Bridge, listen
+    from tdg_runtime.osc.library import Library
+    from tdg_runtime.osc.sending import Sender
+
+    with ExitStack() as running:
+
+        def start(pack="town", **options):
+            running.close()
+            if isinstance(pack, GesturePack):
+                pack.save(tmp_path / "pack.yaml")
+                pack = str(tmp_path / "pack.yaml")
+            log, inbox = [], running.enter_context(listen(str(peer.bridge_port)))
+            bridge = Bridge(
+                inbox,
+                Sender([str(peer.port)]),
+                Library(pack, None, log.append),
+                log.append,
+                **options,
+            )
+            running.callback(bridge.logbook.close)
+            bridge.log, peer.pump = log, bridge.step
+            return bridge
+
+        yield start

@@ -8,8 +8,8 @@ from shapes import pack_of
 from tdg_runtime import Settings
 from tdg_runtime.compiled import kernel
 from tdg_runtime.filtering import pitch_pipe
-from tdg_runtime.lanes import allocate, interleave, store
-from tdg_runtime.matching.jackknife import lower_bound, with_envelopes
+from tdg_runtime.lanes import allocate, store
+from tdg_runtime.matching.jackknife import fill_envelopes, lower_bound
 from tdg_runtime.matching.templates import Query, Templates
 from tdg_runtime.spotting import machete
 from tdg_runtime.spotting.angular_dp import corners
@@ -82,9 +82,11 @@ def test_scores_and_the_nearest_template(rng, axes, options):
 
 def test_lower_bound(rng):
     features = rng.normal(size=(17, 10, 2, 3)).astype(np.float32)
-    out = allocate(1)
+    out, bank = allocate(1), allocate(1, 3, 10, 2, 3)
+    bank[0, 0] = np.moveaxis(features[:16], 0, -1)
+    fill_envelopes(bank, 0, 2)
     kernel(lambda query, bank, out: store(out, (0,), lower_bound(query, bank, 0)))(
-        features[16], interleave(with_envelopes(features[:16], 2)), out
+        features[16], bank, out
     )
     np.testing.assert_allclose(
         out[0], [naive.lower_bound(features[16], each, 2) for each in features[:16]], rtol=1e-5
@@ -109,7 +111,7 @@ def test_machete(rng, axes):
     path = Path.through((steps + rng.normal(0, 0.2, steps.shape)).cumsum(axis=0))
     ring, arcs, count = np.zeros((128, axes)), np.zeros(128), len(path.arcs)
     ring[:count], arcs[:count] = path
-    spotter = machete.Machete(machete.Blades(templates, 30), ring, arcs)
+    spotter = machete.Machete(machete.Blades(templates, 30, allocate(2) + 1), ring, arcs)
     found = []
     for newest in range(1, count):
         proposals = spotter.proposals[: spotter.step(newest, 0, 2)].tolist()

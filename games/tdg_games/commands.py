@@ -46,6 +46,9 @@ def play(
         bool,
         typer.Option("--autoplay", help="A bot plays: a short round, unless --samples is given."),
     ] = False,
+    send: Annotated[
+        list[str] | None, typer.Option(metavar="[HOST:]PORT", help="Send gestures here over OSC.")
+    ] = None,
     headless: Headless = False,
     screenshot: Screenshot = None,
 ) -> None:
@@ -61,7 +64,14 @@ def play(
     }
     overrides = {name: value for name, value in asked.items() if value}
     options = Options(
-        out or default_folder(), pack, participant, seed, settings, overrides, autoplay
+        out or default_folder(),
+        pack,
+        participant,
+        seed,
+        settings,
+        overrides,
+        autoplay,
+        tuple(send or ()),
     )
     launcher.play(game, options, headless, screenshot)
 

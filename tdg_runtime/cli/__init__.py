@@ -7,6 +7,8 @@ from importlib.metadata import entry_points
 
 import typer
 
+from tdg_runtime.cli import engine
+from tdg_runtime.cli.bridge import bridge
 from tdg_runtime.cli.demo import demo
 from tdg_runtime.cli.evaluate import evaluate
 from tdg_runtime.cli.replay import replay
@@ -21,6 +23,8 @@ app = typer.Typer(
 for plugin in entry_points(group="tdg.commands"):  # the games, which sit above this package
     app.command(plugin.name)(plugin.load())
 app.command()(demo)
+app.command()(bridge)
+app.add_typer(engine.app, name="engine")
 app.command()(replay)
 app.command("eval")(evaluate)
 

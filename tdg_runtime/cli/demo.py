@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from tdg_runtime.cli.terminal import PACK_HELP
+from tdg_runtime.cli.terminal import PACK_HELP, Send
 
 
 def demo(
@@ -18,10 +18,11 @@ def demo(
     screenshot: Annotated[
         Path | None, typer.Option(help="Save a picture of the last frame here.")
     ] = None,
+    send: Send = None,
 ) -> None:
     """Draw gestures in a window, with or without the button."""
     from tdg_runtime import GesturePack
     from tdg_runtime.demo import run
 
-    if not run(GesturePack.find(pack), headless, screenshot):
+    if not run(GesturePack.find(pack), headless, screenshot, send or []):
         raise typer.Exit(1)

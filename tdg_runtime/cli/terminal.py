@@ -11,6 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 PACK_HELP = "A pack file, or the name of a built-in pack such as 'town'."
+Send = Annotated[
+    list[str] | None,
+    typer.Option(metavar="[HOST:]PORT", help="Send gestures here over OSC. May be repeated."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines instead of a table.")]
 
 

@@ -10,16 +10,16 @@ from tdg_runtime.pack import GesturePack
 from tdg_runtime.pygame.window import open_window, save_screenshot
 
 
-def run(pack: GesturePack, headless: bool, screenshot: Path | None) -> bool:
+def run(pack: GesturePack, headless: bool, screenshot: Path | None, send: list[str]) -> bool:
     """Returns False if a scripted stroke was not found as it should be."""
     screen = open_window("tdg demo", headless)
     try:
         if headless:
             clock = ScriptedClock()
-            board = Board(screen, pack, clock)
+            board = Board(screen, pack, send, clock)
             passed = play_script(board, clock)
         else:
-            board, frames, passed = Board(screen, pack), pygame.time.Clock(), True
+            board, frames, passed = Board(screen, pack, send), pygame.time.Clock(), True
             while board.running:
                 for event in board.update():
                     print(summary(event), flush=True)

@@ -5,6 +5,7 @@ from time import perf_counter
 
 import pygame
 
+from tdg_runtime.osc import forward
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, Ghost, draw_stroke
 
@@ -23,12 +24,18 @@ def summary(event: pygame.event.Event) -> str:
 
 class Board:
     def __init__(
-        self, screen: pygame.Surface, pack: GesturePack, clock: Callable[[], float] = perf_counter
+        self,
+        screen: pygame.Surface,
+        pack: GesturePack,
+        send: list[str],
+        clock: Callable[[], float] = perf_counter,
     ) -> None:
         self.running = True
         self._screen, self._clock = screen, clock
         self._strokes = GestureInput(pack, clock=clock)
         self._hovering = GestureInput(pack, continuous=True, clock=clock)
+        for finder in (self._strokes, self._hovering) if send else ():
+            forward(finder, *send)
         self.pack = self._strokes.pack
         self._ghosts = {
             name: Ghost(self.pack.examples(name)[0], (98, 98), BLUE, 3.5) for name in self.pack

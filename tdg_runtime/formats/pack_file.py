@@ -12,6 +12,7 @@ from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError
 from tdg_runtime.formats import safe_yaml
 from tdg_runtime.formats.files import check_version, write_text
+from tdg_runtime.jobs import breathe
 from tdg_runtime.strokes import Example
 
 FORMAT = "tdg-pack"
@@ -78,6 +79,7 @@ def write(path: Path, contents: Contents) -> None:
 
 
 def _parse(example: _Example, subject: str) -> Example:
+    breathe()
     tables: list[Floats] = []
     for stroke in example.strokes:
         try:

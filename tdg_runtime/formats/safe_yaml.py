@@ -8,6 +8,7 @@ import yaml
 
 from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import read_text
+from tdg_runtime.jobs import breathe
 
 DEEPEST = 16
 Schema = TypeVar("Schema")
@@ -54,6 +55,7 @@ class _Loader(yaml.CBaseLoader):
 def _refuse_tricks(text: str) -> None:
     depth = 0
     for event in yaml.parse(text, yaml.CBaseLoader):
+        breathe()
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
             event, yaml.CollectionEndEvent
         )

@@ -4,8 +4,6 @@
 of their envelopes. `outlines` has shape (blocks, 2, m, WIDTH).
 """
 
-import numpy as np
-
 from tdg_runtime.arrays import Singles
 from tdg_runtime.compiled import kernel
 from tdg_runtime.lanes import FAR, Lanes, load, maximum, minimum, smallest, splat, store
@@ -14,14 +12,19 @@ from tdg_runtime.matching.features import DIRECTION, POSITION
 FEATURES, LOW, HIGH = 0, 1, 2
 
 
-def with_envelopes(features: Singles, radius: int) -> Singles:
-    """Stack (templates, n, 2, m) features with their extremes within the band (eq. 6.13)."""
-    low, high = features.copy(), features.copy()
-    for shift in range(1, radius + 1):
-        for side, extreme in ((low, np.minimum), (high, np.maximum)):
-            extreme(side[:, shift:], features[:, :-shift], out=side[:, shift:])
-            extreme(side[:, :-shift], features[:, shift:], out=side[:, :-shift])
-    return np.stack([features, low, high], axis=1)
+@kernel
+def fill_envelopes(bank: Singles, block: int, radius: int) -> None:
+    """Each feature's extremes within the band (eq. 6.13)."""
+    _, _, steps, kinds, axes, _ = bank.shape
+    for i in range(steps):
+        for kind in range(kinds):
+            for axis in range(axes):
+                low, high = splat(FAR), splat(-FAR)
+                for j in range(max(i - radius, 0), min(i + radius + 1, steps)):
+                    value = load(bank, (block, FEATURES, j, kind, axis))
+                    low, high = minimum(low, value), maximum(high, value)
+                store(bank, (block, LOW, i, kind, axis), low)
+                store(bank, (block, HIGH, i, kind, axis), high)
 
 
 @kernel

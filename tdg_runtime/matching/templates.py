@@ -6,27 +6,27 @@ import numpy as np
 
 from tdg_runtime.arrays import Floats, Singles
 from tdg_runtime.compiled import kernel
+from tdg_runtime.jobs import breathe
 from tdg_runtime.lanes import (
     FAR,
     WIDTH,
     allocate,
     blocks_for,
     if_less,
-    interleave,
     load,
     smallest,
     splat,
     store,
 )
-from tdg_runtime.matching.features import DIRECTION, describe
+from tdg_runtime.matching.features import describe
 from tdg_runtime.matching.jackknife import (
     FEATURES,
     HIGH,
     LOW,
     correction,
+    fill_envelopes,
     lower_bound,
     warp,
-    with_envelopes,
 )
 from tdg_runtime.matching.penny_pincher import pinch
 from tdg_runtime.settings import Settings
@@ -72,20 +72,26 @@ class Templates:
     def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
         self.count, self.blocks = len(paths), blocks_for(len(paths))
         self.query = Query(settings, paths[0].points.shape[1])
-        features = np.empty((self.count, *self.query.features.shape), np.float32)
-        outlines = np.empty((self.count, *self.query.outline.shape), np.float32)
-        for i, path in enumerate(paths):
-            self.query.set(path)
-            features[i], outlines[i] = self.query.features, self.query.outline
         elastic = settings.matcher == "jackknife"
         self._radius = round(settings.band * settings.resample_count)
         self._corrected = bool(settings.corrections) and elastic
-        self._bank = interleave(
-            with_envelopes(features, self._radius)
-            if elastic
-            else features[:, None, :, DIRECTION, None]
-        )
-        self._outlines = interleave(outlines)
+        steps, kinds, axes = self.query.features.shape
+        self._bank = allocate(self.blocks, *((3, steps, kinds) if elastic else (1, steps, 1)), axes)
+        self._outlines = allocate(self.blocks, *self.query.outline.shape)
+        for i, path in enumerate(paths):
+            breathe()
+            self.query.set(path)
+            block, lane = divmod(i, WIDTH)
+            self._bank[block, FEATURES, ..., lane] = self.query.features[:, : self._bank.shape[3]]
+            self._outlines[block, ..., lane] = self.query.outline
+        for block in range(self.blocks if elastic else 0):
+            breathe()
+            fill_envelopes(self._bank, block, self._radius)
+        self.handicaps = allocate(self.blocks)
+        """What each template's score is multiplied by; FAR switches it off."""
+        self.handicaps[:] = FAR
+        self.handicaps.reshape(-1)[: self.count] = 1
+        self._no_handicap = allocate(1) + 1
         self._spare = allocate(1, *self._bank.shape[1:-1])
         self._spare[:, LOW : LOW + 1], self._spare[:, HIGH:] = -FAR, FAR  # bounds nothing
         self._spare_outline = allocate(1, *self._outlines.shape[1:-1])
@@ -98,7 +104,7 @@ class Templates:
         The index is -1 if none scores under `limit`.
         """
         return search(
-            query.features, query.outline, self._bank, self._outlines,
+            query.features, query.outline, self._bank, self._outlines, self.handicaps,
             self._radius, self._corrected, first, stop, limit, self._results, self._row,
         )  # fmt: skip
 
@@ -114,14 +120,14 @@ class Templates:
         self._spare[0, FEATURES, ..., 0] = other.features[:, : self._spare.shape[3]]
         self._spare_outline[0, ..., 0] = other.outline
         return search(
-            query.features, query.outline, self._spare, self._spare_outline,
+            query.features, query.outline, self._spare, self._spare_outline, self._no_handicap,
             self._radius, self._corrected, 0, 1, limit, self._results, self._row,
         )[1]  # fmt: skip
 
 
 @kernel
 def search(
-    query: Singles, outline: Singles, bank: Singles, outlines: Singles,
+    query: Singles, outline: Singles, bank: Singles, outlines: Singles, handicaps: Singles,
     radius: int, corrected: bool, first: int, stop: int, limit: float, results: Singles, row: Singles,
 ) -> tuple[int, float]:  # fmt: skip
     """Bound every block, then score them from the most promising, while any can still win."""
@@ -130,10 +136,15 @@ def search(
     likeliest, lowest = 0, np.inf
     for offset in range(blocks):
         block = first_block + offset
-        scale = (correction(outline, outlines, block) if corrected else splat(1.0)) / len(query)
-        bound = (lower_bound(query, bank, block) if elastic else pinch(query, bank, block)) * scale
         index = load(_LANE_NUMBERS, (0,)) + block * WIDTH
-        bound = if_less(index, first, FAR, if_less(index, stop, bound, FAR))
+        handicap = if_less(index, first, FAR, if_less(index, stop, load(handicaps, (block,)), FAR))
+        if smallest(handicap) >= FAR:
+            store(results, (block, _BOUND), np.inf)
+            continue
+        scale = (correction(outline, outlines, block) if corrected else splat(1.0)) / len(query)
+        scale *= if_less(handicap, FAR, handicap, 1.0)
+        bound = (lower_bound(query, bank, block) if elastic else pinch(query, bank, block)) * scale
+        bound = if_less(handicap, FAR, bound, FAR)
         store(results, (block, _BOUND), bound)
         store(results, (block, _SCALE), scale)
         if smallest(bound) < lowest:

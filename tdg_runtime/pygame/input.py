@@ -10,12 +10,12 @@ from typing import Any
 import pygame
 
 from tdg_runtime.errors import InputError, PackError
+from tdg_runtime.matching.vocabulary import Context
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.pygame.drawing import Color
 from tdg_runtime.pygame.ink import Ink
 from tdg_runtime.pygame.pointers import MOUSE, Report, pointer_report
 from tdg_runtime.pygame.strokes import Strokes
-from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.recording import Found, Gap, Recorder, Sample
 from tdg_runtime.runtime import Runtime, Stats, allowance
 from tdg_runtime.spotting.gesture import Gesture
@@ -55,24 +55,19 @@ class GestureInput:
         clock: Callable[[], float] = perf_counter,
         **settings: Any,
     ) -> None:
-        pack = GesturePack.find(pack)
-        if pack.dimensions not in (None, 2):
-            raise PackError(
-                f"pygame's points have 2 coordinates, but the pack's have {pack.dimensions}."
-            )
+        pack = _for_screen(pack)
         if button not in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT):
             raise InputError(
                 f"button must be the left, middle or right one (1 to 3), not {button!r}."
             )
-        self.pack = pack.with_y_axis("down")
+        self.listeners: list[Callable[[Gesture], object]] = []
+        """Each is called with every gesture that is recognised."""
         self.settings = settings = {"min_size": SHORTEST_GESTURE, **settings}
         self.recorder: Recorder | None = None
         """If set, it gets each sample, and each gesture spotted in continuous input."""
         self._allowance = allowance(budget_ms)
         self._finder = (
-            Runtime(self.pack, budget_ms, **settings)
-            if continuous
-            else Strokes(Recognizer(self.pack, reject=False, **settings))
+            Runtime(pack, budget_ms, **settings) if continuous else Strokes(pack, settings)
         )
         self._continuous, self._button, self._clock = continuous, button, clock
         self._ink = Ink(lifetime=1.5 if continuous else math.inf)
@@ -112,8 +107,10 @@ class GestureInput:
         else:
             found = list(self._finder.classify(began + self._allowance - self._processing))
         events = [_as_event(gesture) for gesture in found]
-        for event in events:
+        for gesture, event in zip(found, events, strict=True):
             pygame.event.post(event)
+            for listener in self.listeners if event.name else ():
+                listener(gesture)
         self._used, self._processing = perf_counter() - began + self._processing, 0.0
         return events
 
@@ -132,6 +129,22 @@ class GestureInput:
         """Drop what is half drawn, as when the game pauses."""
         for source in tuple(self._last_heard):
             self._let_go(source)
+
+    def enable(self, gestures: Context = None) -> None:
+        """Look only for these gestures, or with `None` for all. A mapping gives weights."""
+        self._finder.enable(gestures)
+
+    def swap(self, pack: GesturePack | str | os.PathLike[str]) -> None:
+        """Learn another pack in the budget's spare time. The old one serves while `swapping`."""
+        self._finder.swap(_for_screen(pack))
+
+    @property
+    def swapping(self) -> bool:
+        return self._finder.swapping
+
+    @property
+    def pack(self) -> GesturePack:
+        return self._finder.pack
 
     @property
     def stats(self) -> Stats:
@@ -172,6 +185,15 @@ class GestureInput:
             self._finder.finish(source)
         else:
             self._finder.discard(source)
+
+
+def _for_screen(pack: GesturePack | str | os.PathLike[str]) -> GesturePack:
+    pack = GesturePack.find(pack)
+    if pack.dimensions not in (None, 2):
+        raise PackError(
+            f"pygame's points have 2 coordinates, but the pack's have {pack.dimensions}."
+        )
+    return pack.with_y_axis("down")
 
 
 def _as_event(gesture: Gesture) -> pygame.event.Event:

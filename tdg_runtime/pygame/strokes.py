@@ -2,12 +2,18 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
+from tdg_runtime.jobs import Job
+from tdg_runtime.matching.vocabulary import Context, as_weights
+from tdg_runtime.pack import GesturePack
 from tdg_runtime.recognizer import Match, Recognizer
 from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.training.learning import dimensions_of
 
 MOST_POINTS = 8192  # a longer stroke keeps every other point
 MOST_WAITING = 1024
@@ -15,8 +21,11 @@ _TAP = Match("", score=np.inf, confidence=0.0, example=0, skipped=0)
 
 
 class Strokes:
-    def __init__(self, recognizer: Recognizer) -> None:
-        self._recognizer = recognizer
+    def __init__(self, pack: GesturePack, settings: dict[str, Any]) -> None:
+        self._settings = settings
+        self._learning: Job | None = None
+        self._weights: dict[str, float] | None = None
+        self._adopt(pack)
         self._open: dict[str, list[tuple[float, float, float]]] = {}
         self._finished: deque[tuple[str, list[tuple[float, float, float]]]] = deque()
         self.dropped = self.skipped = 0
@@ -24,6 +33,18 @@ class Strokes:
     @property
     def backlog(self) -> int:
         return sum(len(samples) for _, samples in self._finished)
+
+    @property
+    def swapping(self) -> bool:
+        return self._learning is not None
+
+    def swap(self, pack: GesturePack) -> None:
+        dimensions_of(pack)
+        self._learning = Job(partial(self._adopt, pack))
+
+    def enable(self, gestures: Context) -> None:
+        self._weights = as_weights(gestures, self.pack.names)
+        self._recognizer.enable(self._weights)
 
     def push(self, position: tuple[float, float], t: float, source: str) -> None:
         samples = self._open.setdefault(source, [])
@@ -51,3 +72,10 @@ class Strokes:
             )
             if perf_counter() >= deadline:
                 return
+        if self._learning is not None and self._learning.work_until(deadline):
+            self._learning = None
+
+    def _adopt(self, pack: GesturePack) -> None:
+        self._recognizer, self.pack = Recognizer(pack, reject=False, **self._settings), pack
+        if self._weights is not None:
+            self.enable({name: weight for name, weight in self._weights.items() if name in pack})

@@ -68,6 +68,8 @@ class Recorder:
                 except FileExistsError:
                     continue
         self._encoder, self._waiting = msgspec.json.Encoder(), bytearray()
+        self.size = 0
+        """Bytes written."""
         self._append(header)
         self.flush()
 
@@ -77,7 +79,9 @@ class Recorder:
     def flush(self) -> None:
         while self._waiting:
             with _saving(self.path):
-                del self._waiting[: self._file.write(self._waiting)]
+                written = self._file.write(self._waiting)
+            del self._waiting[:written]
+            self.size += written
 
     def close(self, t: float, finished: bool = True) -> None:
         if not self._file.closed:

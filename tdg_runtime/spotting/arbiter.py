@@ -39,13 +39,13 @@ class Arbiter:
             announce,
         )
         self._waiting: list[Candidate] = []
-        self._announced: Candidate | None = None
+        self.announced: Candidate | None = None
         self.due = math.inf
         """When `decide` next has something to do."""
 
     def enter(self, candidate: Candidate, t: float) -> None:
         """Take a screened candidate that ended at `t`."""
-        if self._announced and _overlap(candidate, self._announced, 2 * SHARED):
+        if self.announced and _overlap(candidate, self.announced, 2 * SHARED):
             return  # with less in common, refining its ends may yet set it free
         # Refining is slow, so only a gesture's best proposal gets that far, and only a few gestures'.
         name = self._names[candidate.template]
@@ -78,17 +78,17 @@ class Arbiter:
                 self._waiting.append(candidate)
             else:
                 yield
-                self._announced = candidate
+                self.announced = candidate
                 self._announce(candidate)
         self.due = min((other.due for other in self._waiting), default=math.inf)
 
     def interrupt(self) -> None:
-        self._announced = None
+        self.announced = None
 
     def _survives(self, candidate: Candidate, now: float) -> Work[bool]:
         if not candidate.refined:
             yield from self._judge.refine(candidate, now)
-        if candidate.ratio > 1 or (self._announced and _overlap(candidate, self._announced)):
+        if candidate.ratio > 1 or (self.announced and _overlap(candidate, self.announced)):
             return False
         return self._beats(
             candidate,

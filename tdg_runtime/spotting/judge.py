@@ -7,7 +7,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from tdg_runtime.lanes import WIDTH
+from tdg_runtime.lanes import FAR, WIDTH
 from tdg_runtime.matching.templates import Query
 from tdg_runtime.matching.vocabulary import Vocabulary
 from tdg_runtime.spotting.machete import Blades, Machete
@@ -62,7 +62,7 @@ class Judge:
         """Have Jackknife score one of Machete's proposals, from index `first` to `last`."""
         trail = self._trail
         start, end = trail.arc(first), trail.arc(last)
-        if end - start <= shortest:
+        if end - start <= shortest or self._vocabulary.handicap(template) >= FAR / 2:
             return None
         # Similar examples propose nearly the same stretch, and one score covers them all.
         group = self._group(template).start
@@ -117,7 +117,7 @@ class Judge:
         for template, column, age in self._machete.under_way(least_age, PREFIX_SCORE, own):
             yield
             first = trail.newest - age
-            if first < trail.oldest:
+            if first < trail.oldest or vocabulary.handicap(template) >= FAR / 2:
                 continue
             start, end = trail.arc(first), trail.arc(trail.newest)
             trail.describe(start, end, self._query)

@@ -13,6 +13,7 @@ import numpy as np
 
 from tdg_runtime.arrays import Floats, Ints, Singles
 from tdg_runtime.compiled import kernel
+from tdg_runtime.jobs import breathe
 from tdg_runtime.lanes import (
     FAR,
     WIDTH,
@@ -20,7 +21,6 @@ from tdg_runtime.lanes import (
     allocate,
     blocks_for,
     if_less,
-    interleave,
     load,
     maximum,
     minimum,
@@ -50,27 +50,25 @@ BEST_SCORE, BEST_COLUMN, BEST_AGE = CHORD, ALONG, ARC
 class Blades:
     """The templates, simplified. One set serves any number of streams."""
 
-    def __init__(self, paths: Sequence[Path], start_angle: float) -> None:
+    def __init__(self, paths: Sequence[Path], start_angle: float, handicaps: Singles) -> None:
         self.start_score = (1 - math.cos(math.radians(start_angle))) ** 2
-        kept = [corners(path, TOLERANCE, MOST_COLUMNS + 1) for path in paths]
-        outlines = [path.points[keep] for path, keep in zip(paths, kept, strict=True)]
-        self.shares = [
-            path.arcs[keep] / path.length for path, keep in zip(paths, kept, strict=True)
-        ]
+        self.handicaps, axes = handicaps, paths[0].points.shape[1]
+        self.templates = allocate(blocks_for(len(paths)), FIRST_TO_LAST + axes)
+        self.shares: list[Floats] = []
         """For each template, how far along it each column starts; the last item is 1."""
-        widths = [max(map(len, outlines[i : i + WIDTH])) - 1 for i in range(0, len(paths), WIDTH)]
-        self.bounds = np.cumsum([0, *widths], dtype=np.int64)
-        self.columns = allocate(int(self.bounds[-1]), paths[0].points.shape[1])
-        for i, points in enumerate(outlines):
+        directions = []
+        for i, path in enumerate(paths):
+            breathe()
+            keep = corners(path, TOLERANCE, MOST_COLUMNS + 1)
+            self.shares.append(path.arcs[keep] / path.length)
+            directions.append(unit(np.diff(path.points[keep], axis=0)))
+            self.templates[i // WIDTH, :, i % WIDTH] = self._fields(path, len(directions[-1]))
+        self.bounds = np.r_[0, self.templates[:, LAST_COLUMN].max(axis=1).astype(np.int64).cumsum()]
+        self.columns = allocate(int(self.bounds[-1]), axes)
+        for i, columns in enumerate(directions):
+            breathe()
             first = self.bounds[i // WIDTH]
-            self.columns[first : first + len(points) - 1, :, i % WIDTH] = unit(
-                np.diff(points, axis=0)
-            )
-        rows = [
-            self._fields(path, len(points) - 1)
-            for path, points in zip(paths, outlines, strict=True)
-        ]
-        self.templates = interleave(np.array(rows))
+            self.columns[first : first + len(columns), :, i % WIDTH] = columns
 
     @staticmethod
     def _fields(path: Path, columns: int) -> list[float]:
@@ -98,7 +96,7 @@ class Machete:
         self.proposals = np.zeros((self.blocks * WIDTH, 2), np.int64)
         """Rows of (template, steps spanned), filled in by `step` and `flush`."""
         self.step: Callable[[int, int, int], int] = partial(
-            advance, blades.columns, blades.bounds, blades.templates, blades.start_score,
+            advance, blades.columns, blades.bounds, blades.templates, blades.handicaps, blades.start_score,
             self._cells, self._history, points, arcs, self.proposals,
         )  # fmt: skip
         """`step(newest, first_block, stop_block)` takes the step to index `newest`.
@@ -120,6 +118,10 @@ class Machete:
         """The hand has stopped, so propose what looks promising now. Returns how many."""
         return propose_latest(self._history, self.proposals)
 
+    def latest_scores(self) -> Singles:
+        """For each template, the score of its best match that ends now."""
+        return self._history[:, LATEST].ravel()
+
     def under_way(self, least_age: int, limit: float, excluded: range) -> list[list[int]]:
         """The (template, column, age) of the best few matches that are `least_age` or older.
 
@@ -136,7 +138,7 @@ class Machete:
 
 @kernel
 def advance(
-    columns: Singles, bounds: Ints, templates: Singles, start_score: float,
+    columns: Singles, bounds: Ints, templates: Singles, handicaps: Singles, start_score: float,
     cells: Singles, history: Singles, points: Floats, arcs: Floats, proposals: Ints,
     newest: int, first_block: int, stop_block: int,
 ) -> int:  # fmt: skip
@@ -145,6 +147,12 @@ def advance(
     stride = arcs[here] - arcs[before]
     count = 0
     for block in range(first_block, stop_block):
+        if smallest(load(handicaps, (block,))) >= FAR:  # all switched off
+            if history[block, LATEST, 0] < FAR:
+                store(history, (block, LATEST), FAR)
+                for column in range(bounds[block], bounds[block + 1]):
+                    store(cells, (column, SCORE), FAR)
+            continue
         # Left of the first column, a new match is always ready to begin (7.1.3.3).
         score = diagonal_score = splat(start_score)
         cost = length = diagonal_cost = diagonal_length = diagonal_age = splat(0.0)

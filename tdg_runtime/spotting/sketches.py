@@ -6,6 +6,7 @@ import numpy as np
 
 from tdg_runtime.arrays import Floats, Ints, Singles
 from tdg_runtime.compiled import kernel
+from tdg_runtime.jobs import breathe
 from tdg_runtime.matching.features import POSITION, describe
 from tdg_runtime.matching.templates import Query
 from tdg_runtime.settings import Settings
@@ -23,6 +24,7 @@ class Sketches:
         query = Query(Settings(resample_count=STEPS, cost="euclidean"), paths[0].points.shape[1])
         self._shapes = np.empty((len(paths), *query.features[:, POSITION].shape), np.float32)
         for shape, path in zip(self._shapes, paths, strict=True):
+            breathe()
             query.set(path)
             shape[:] = query.features[:, POSITION]
         self._scratch = query.resampled, query.features, query.outline

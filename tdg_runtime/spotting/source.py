@@ -23,6 +23,10 @@ Sample = tuple[tuple[float, ...], float, float, float]
 class Source:
     def __init__(self, spotter: Spotter, device: Device) -> None:
         self.spotter, self._distance = spotter, device.distance
+        self.successor: Spotter | None = None
+        """Takes over from `spotter` as soon as that is between two samples."""
+        self.lag: float | None = 0.0
+        """How far its own clock is behind the caller's, or `None` right after a sample."""
         self.queue: deque[Sample | str] = deque()
         self.now = -math.inf
         """The time up to which the queue is known to be complete."""
@@ -45,7 +49,7 @@ class Source:
             if silence > FORGET:
                 self.end()
             self.interrupt()
-        self.seen, self.lost = t, False
+        self.seen, self.lost, self.lag = t, False, None
 
         distance = duration = 0.0
         if self._previous is not None:
@@ -85,6 +89,10 @@ class Source:
             if self._shed:
                 self._shed = False
                 yield from spotter.interrupt()
+            elif self.successor:
+                old, spotter, self.successor = spotter, self.successor, None
+                self.spotter = spotter
+                yield from spotter.take_over(old)
             elif queue:
                 item = queue.popleft()
                 if not isinstance(item, str):

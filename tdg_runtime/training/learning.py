@@ -7,6 +7,7 @@ import numpy as np
 
 from tdg_runtime.devices import DEVICES
 from tdg_runtime.errors import InputError, PackError
+from tdg_runtime.jobs import breathe
 from tdg_runtime.matching.templates import Templates
 from tdg_runtime.matching.vocabulary import Vocabulary
 from tdg_runtime.pack import GesturePack
@@ -14,7 +15,8 @@ from tdg_runtime.training.vkm import learn_thresholds
 from tdg_runtime.trajectory import Path
 
 
-def learn(pack: GesturePack, overrides: Mapping[str, Any]) -> Vocabulary:
+def dimensions_of(pack: GesturePack) -> int:
+    """Raises if nothing can be learned from `pack`."""
     if not isinstance(pack, GesturePack):
         raise InputError(
             f"Expected a GesturePack, not {type(pack).__name__}. To read a file, call "
@@ -22,6 +24,11 @@ def learn(pack: GesturePack, overrides: Mapping[str, Any]) -> Vocabulary:
         )
     if pack.dimensions is None:
         raise PackError("The pack has no gestures. Call pack.add(name, points) first.")
+    return pack.dimensions
+
+
+def learn(pack: GesturePack, overrides: Mapping[str, Any]) -> Vocabulary:
+    dimensions = dimensions_of(pack)
     device = DEVICES[pack.device]
     settings = device.settings(overrides)
     paths: list[Path] = []
@@ -31,7 +38,9 @@ def learn(pack: GesturePack, overrides: Mapping[str, Any]) -> Vocabulary:
         examples = pack.examples(name)
         siblings += [range(len(paths), len(paths) + len(examples))] * len(examples)
         names += [name] * len(examples)
-        paths += [Path.through(device.to_path(example.points)) for example in examples]
+        for example in examples:
+            breathe()
+            paths.append(Path.through(device.to_path(example.points)))
     templates = Templates(paths, settings)
     gestures = np.array([group.start for group in siblings])
     if settings.threshold is None:
@@ -40,5 +49,13 @@ def learn(pack: GesturePack, overrides: Mapping[str, Any]) -> Vocabulary:
     else:
         thresholds = np.full(len(paths), float(settings.threshold))
     return Vocabulary(
-        device, settings, pack.dimensions, templates, paths, names, siblings, thresholds.tolist()
+        device,
+        settings,
+        dimensions,
+        templates,
+        paths,
+        names,
+        siblings,
+        thresholds.tolist(),
+        dict(zip(names, siblings, strict=True)),
     )

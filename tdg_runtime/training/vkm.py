@@ -1,21 +1,23 @@
 """The Voight-Kampff Machine (Taranta 2020, chapter 9): the rejection threshold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
 from tdg_runtime.arrays import Floats, Ints
+from tdg_runtime.jobs import breathe
 from tdg_runtime.lanes import WIDTH
 from tdg_runtime.matching.templates import Templates
 from tdg_runtime.settings import Synthesiser
 from tdg_runtime.training.gpsr import gpsr
-from tdg_runtime.training.mincer import mince, steps_of
+from tdg_runtime.training.mincer import STEPS, mince, steps_of
 from tdg_runtime.training.warp import slant, wobble
 from tdg_runtime.trajectory import Path
 
 SAMPLES = 1500  # of each kind, however large the pack is
 MOST_SEEDS = 60
+BATCH = 26  # samples times axes that are made between two chances to suspend
 # People vary more in play than they do while recording examples (9.1.2).
 INFLATION = 1.2
 
@@ -49,22 +51,32 @@ def _synthetic_scores(
     rng = np.random.default_rng(0)
     seeds = np.unique(np.linspace(0, len(paths) - 1, MOST_SEEDS).round().astype(int))
     count = SAMPLES // len(seeds)
-    steps = np.array([steps_of(paths[seed]) for seed in seeds])
+    steps = np.empty((len(seeds), STEPS, paths[0].points.shape[1]))
+    for own, seed in zip(steps, seeds, strict=True):
+        breathe()
+        own[:] = steps_of(paths[seed])
     vary = gpsr if synthesiser == "gpsr" else wobble
 
-    def score(points: Floats, seed: int) -> float:
-        templates.query.set(Path.through(points))
-        return templates.nearest(templates.query, seed, seed + 1)[1]
+    def scores(samples: Floats, seed: int) -> Iterator[float]:
+        for points in slant(samples, rng):
+            breathe()
+            templates.query.set(Path.through(points))
+            yield templates.nearest(templates.query, seed, seed + 1)[1]
 
-    positives, negatives = [], []
+    positives: list[float] = []
+    negatives: list[float] = []
+    batch = max(BATCH // steps.shape[2], 2)
     for seed, own in zip(seeds.tolist(), steps, strict=True):
-        others = steps[gestures[seeds] != gestures[seed]]
-        # A gesture that is alone in its pack borrows from itself, turned to face other ways.
-        donors = (
-            rng.choice(others, count) if len(others) else own @ _rotations(count, own.shape[1], rng)
-        )
-        positives += [score(points, seed) for points in slant(vary(paths[seed], count, rng), rng)]
-        negatives += [score(points, seed) for points in slant(mince(own, donors, rng), rng)]
+        others = np.flatnonzero(gestures[seeds] != gestures[seed])
+        for _ in range(-(-count // batch)):
+            positives += scores(vary(paths[seed], batch, rng), seed)
+            # A gesture that is alone in its pack borrows from itself, turned to face other ways.
+            donors = (
+                steps[rng.choice(others, batch)]
+                if len(others)
+                else own @ _rotations(batch, own.shape[1], rng)
+            )
+            negatives += scores(mince(own, donors, rng), seed)
     return np.array(positives), np.array(negatives)
 
 
@@ -81,6 +93,7 @@ def _crowds(paths: Sequence[Path], gestures: Ints, templates: Templates, reach: 
     """
     crowds = np.ones(len(paths), np.int64)
     for i, path in enumerate(paths):
+        breathe()
         templates.query.set(path)
         near = -1
         for block in range(max(i // WIDTH - 1, 0), min(i // WIDTH + 2, templates.blocks)):

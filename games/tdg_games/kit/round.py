@@ -12,6 +12,7 @@ from tdg_games.kit.menu import Button, Menu, column
 from tdg_games.kit.rules import Settings
 from tdg_games.kit.session import Session
 from tdg_games.kit.theme import CANVAS, Theme
+from tdg_runtime.osc import forward
 from tdg_runtime.pygame import GestureInput, Report, pointer_report
 from tdg_runtime.recording import Recorder, Sample
 
@@ -36,6 +37,8 @@ class Round(Scene):
             clock=lambda: self.rules.now,
             inflation=settings.inflation,
         )
+        if options.send:
+            forward(self.gestures, *options.send)
         self.recorder = self.gestures.recorder = Recorder(
             options.out,
             session.pack,

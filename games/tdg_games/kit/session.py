@@ -12,6 +12,7 @@ from tdg_games.kit.game import Game
 from tdg_games.kit.rules import Settings
 from tdg_runtime import GesturePack, PackError
 from tdg_runtime.formats import read_settings
+from tdg_runtime.osc import resolve
 from tdg_runtime.recording import prepare_folder
 
 
@@ -26,6 +27,7 @@ class Options:
     settings_file: Path | None = None
     overrides: dict[str, Any] = field(default_factory=dict)
     autoplay: bool = False
+    send: tuple[str, ...] = ()
 
 
 @dataclass
@@ -53,6 +55,8 @@ class Session:
             name: value for name, value in options.overrides.items() if hasattr(settings, name)
         }
         prepare_folder(options.out)
+        for target in options.send:
+            resolve(target)
         return cls(
             game, options, pack.with_y_axis("down"), msgspec.structs.replace(settings, **known)
         )

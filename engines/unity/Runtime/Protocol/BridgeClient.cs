@@ -1,0 +1,160 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Linq;
+using System.Net;
+using System.Net.Sockets;
+
+namespace Tdg
+{
+    public struct Gesture
+    {
+        public string Name, Source;
+        public int Id;
+        public float Confidence, Seconds, X, Y;
+    }
+
+    /// <summary>Talks to <c>tdg bridge</c>. It starts no thread: events are raised inside <see cref="Poll"/>.</summary>
+    public sealed class BridgeClient : IDisposable
+    {
+        const int PingMilliseconds = 500, SilenceMilliseconds = 2000;
+
+        public event Action<Gesture> GestureRecognized = delegate { };
+        /// <summary>A stroke from this source was no gesture.</summary>
+        public event Action<string> StrokeRejected = delegate { };
+        public event Action<bool> ConnectionChanged = delegate { };
+        public event Action<string[]> GesturesListed = delegate { };
+        /// <summary>The gesture, and how many examples it now has; 0 if the stroke could not be used.</summary>
+        public event Action<string, int> ExampleRecorded = delegate { };
+
+        public bool Connected { get; private set; }
+        public string BridgeVersion { get; private set; }
+
+        readonly UdpClient udp;
+        readonly IPEndPoint bridge;
+        readonly Stopwatch clock = Stopwatch.StartNew();
+        readonly SortedDictionary<int, string> names = new SortedDictionary<int, string>();
+        string[] enabled;
+        long pinged = -PingMilliseconds, heard;
+        int run = -1;
+        bool disposed;
+
+        public BridgeClient(string host = "127.0.0.1", int bridgePort = 9000, int replyPort = 9001)
+        {
+            var address = Dns.GetHostAddresses(host).First(each => each.AddressFamily == AddressFamily.InterNetwork);
+            bridge = new IPEndPoint(address, bridgePort);
+            try
+            {
+                udp = new UdpClient(new IPEndPoint(IPAddress.IsLoopback(address) ? IPAddress.Loopback : IPAddress.Any, replyPort));
+            }
+            catch (SocketException error)
+            {
+                throw new InvalidOperationException("Cannot listen on port " + replyPort + ". Is another game running?", error);
+            }
+            udp.Client.Blocking = false;
+        }
+
+        public void BeginStroke(string source) { Send("/tdg/stroke/begin", source); }
+
+        /// <summary>Sends a point of any dimension. Outside a stroke, it is continuous input.</summary>
+        public void SendPoint(string source, params float[] point)
+        {
+            var time = (int)(clock.ElapsedMilliseconds & int.MaxValue);
+            Send("/tdg/point", new object[] { source, time }.Concat(point.Cast<object>()).ToArray());
+        }
+
+        public void EndStroke(string source) { Send("/tdg/stroke/end", source); }
+
+        /// <summary>Says that a source has gone, and drops its stroke if it has one open.</summary>
+        public void Leave(string source) { Send("/tdg/leave", source); }
+
+        /// <summary>Looks only for these gestures, or with null for all. It outlasts a restart of the bridge.</summary>
+        public void EnableOnly(string[] gestures)
+        {
+            enabled = gestures;
+            if (gestures == null) Send("/tdg/enable");
+            else Send(gestures.Length == 0 ? "/tdg/disable" : "/tdg/enable", gestures.Cast<object>().ToArray());
+        }
+
+        public void RequestGestures()
+        {
+            names.Clear();
+            Send("/tdg/list");
+        }
+
+        /// <summary>Makes the next stroke an example of a gesture, which may be a new one.</summary>
+        public void RecordExample(string gesture) { Send("/tdg/record", gesture); }
+
+        public void ForgetExamples(string gesture) { Send("/tdg/forget", gesture); }
+
+        /// <summary>Call it once a frame.</summary>
+        public void Poll()
+        {
+            while (!disposed && udp.Available > 0)
+            {
+                IPEndPoint sender = null;
+                try { Receive(udp.Receive(ref sender)); }
+                catch (SocketException) { break; } // Windows reports an absent bridge here
+            }
+            if (clock.ElapsedMilliseconds - pinged >= PingMilliseconds)
+            {
+                pinged = clock.ElapsedMilliseconds;
+                Send("/tdg/ping");
+            }
+            if (clock.ElapsedMilliseconds - heard > SilenceMilliseconds) SetConnected(false);
+        }
+
+        public void Dispose()
+        {
+            disposed = true;
+            udp.Close();
+        }
+
+        void Send(string address, params object[] args)
+        {
+            if (disposed) return;
+            var packet = Osc.Encode(address, args);
+            try { udp.Send(packet, packet.Length, bridge); }
+            catch (SocketException) { } // as any datagram may be, it is lost
+        }
+
+        void Receive(byte[] packet)
+        {
+            var args = new List<object>();
+            switch (Osc.Decode(packet, args))
+            {
+                case "/tdg/gesture,sifsfff":
+                    GestureRecognized(new Gesture
+                    {
+                        Name = (string)args[0], Id = (int)args[1], Confidence = (float)args[2], Source = (string)args[3],
+                        Seconds = (float)args[4], X = (float)args[5], Y = (float)args[6],
+                    });
+                    break;
+                case "/tdg/rejected,ssf":
+                    StrokeRejected((string)args[0]);
+                    break;
+                case "/tdg/recorded,si":
+                    ExampleRecorded((string)args[0], (int)args[1]);
+                    break;
+                case "/tdg/name,siii":
+                    names[(int)args[1]] = (string)args[0];
+                    if (names.Count == (int)args[2]) GesturesListed(names.Values.ToArray());
+                    break;
+                case "/tdg/pong,siiii":
+                    BridgeVersion = (string)args[0];
+                    heard = clock.ElapsedMilliseconds;
+                    if (run != (int)args[2]) EnableOnly(enabled); // a new bridge knows nothing of our choices
+                    run = (int)args[2];
+                    SetConnected(true);
+                    break;
+            }
+        }
+
+        void SetConnected(bool connected)
+        {
+            if (Connected == connected) return;
+            Connected = connected;
+            ConnectionChanged(connected);
+        }
+    }
+}

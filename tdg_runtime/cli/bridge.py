@@ -1,0 +1,117 @@
+import gc
+import logging
+import signal
+from collections import deque
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from tdg_runtime.cli.terminal import PACK_HELP, Send
+from tdg_runtime.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from tdg_runtime import Gesture
+    from tdg_runtime.osc.bridge import Bridge
+
+
+def bridge(
+    pack: Annotated[
+        str | None, typer.Argument(help=f"{PACK_HELP} Without one, it starts with no gestures.")
+    ] = None,
+    listen: Annotated[
+        str | None,
+        typer.Option(
+            metavar="[HOST:]PORT",
+            show_default="127.0.0.1:9000",
+            help="0.0.0.0:PORT lets other machines in.",
+        ),
+    ] = None,
+    send: Send = None,
+    dialect: Annotated[
+        str,
+        typer.Option(
+            help="Use the usual ports of wekinator, tuio or vmc. All are always understood."
+        ),
+    ] = "tdg",
+    address: Annotated[
+        list[str] | None,
+        typer.Option(help="Take only these OSC addresses; * matches anything. May be repeated."),
+    ] = None,
+    record: Annotated[Path | None, typer.Option(help="Save the input in this folder.")] = None,
+    examples: Annotated[
+        Path | None,
+        typer.Option(
+            show_default="beside a pack file", help="Where examples recorded over OSC are kept."
+        ),
+    ] = None,
+    exit_after: Annotated[
+        float | None, typer.Option(min=1, help="Stop after this many seconds without a packet.")
+    ] = None,
+) -> None:
+    """Take points over OSC, and send gestures to Godot, Unity or anything else."""
+    from tdg_runtime.osc import bridge as osc
+    from tdg_runtime.osc.dialects import DIALECTS
+    from tdg_runtime.osc.library import Library
+    from tdg_runtime.osc.sending import Sender
+
+    if dialect not in DIALECTS:
+        raise InputError(unknown("dialect", dialect, DIALECTS))
+    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+    ports = DIALECTS[dialect].ports
+    sender = Sender(send or [str(ports[1])])
+    with osc.listen(listen or str(ports[0])) as inbox:
+        host, port = inbox.getsockname()
+        if any(target[1] == port and target[0] in (host, "127.0.0.1") for target in sender.targets):
+            raise InputError(f"The bridge cannot send to port {port}, on which it listens.")
+        with console.status("Learning the gestures. The first start takes a few seconds."):
+            library = Library(pack, examples, console.print)
+        running = osc.Bridge(inbox, sender, library, console.print, record, address or ())
+        logging.disable(logging.WARNING)  # python-osc would log each packet that it dislikes
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        gc.freeze()  # a full collection of numba's objects would stall for long enough to lose packets
+        targets = ", ".join(f"{host}:{port}" for host, port in sender.targets)
+        if not library.examples:
+            console.print(
+                "Examples recorded over OSC will last until it stops; --examples FILE keeps them."
+            )
+        with closing(running.logbook), suppress(KeyboardInterrupt):
+            console.print(
+                f"Listening on {host}:{port} for {len(library.pack)} gestures, and sending to "
+                f"{targets}."
+            )
+            _serve(running, console, exit_after)
+        console.print(f"Stopped after {running.desk.points:,} points. {_drops(running)}")
+
+
+def _serve(running: "Bridge", console: Console, exit_after: float | None) -> None:
+    desk, recent = running.desk, deque[str](maxlen=3)
+    interval = 0.5 if console.is_terminal else 5.0
+
+    def note(gesture: "Gesture") -> None:
+        recent.appendleft(f"{gesture.name} {gesture.confidence:.0%}")
+
+    desk.on_gesture.append(note)
+    shown, since, points = "", 0.0, 0
+    with Live(console=console, auto_refresh=False, transient=True) as live:
+        while not exit_after or desk.now - running.heard < exit_after:
+            running.step()
+            if desk.now - since < interval:
+                continue
+            rate, since, points = (desk.points - points) / (desk.now - since), desk.now, desk.points
+            status = f"{rate:,.0f} points/s from {len(desk.tracks)} sources. "
+            status += f"Last: {', '.join(recent) or 'none'}. {_drops(running)}"
+            if status != shown and console.is_terminal:
+                live.update(Text(status), refresh=True)
+            elif status != shown:
+                console.print(status)
+            shown = status
+
+
+def _drops(running: "Bridge") -> str:
+    causes = ", ".join(f"{count:,} {cause}" for cause, count in running.all_drops().most_common())
+    return f"Dropped: {causes or 'none'}."

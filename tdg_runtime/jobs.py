@@ -1,0 +1,34 @@
+"""Long work, such as learning a pack, done a slice at a time between frames.
+
+A thread would fight the game for the interpreter at moments that nobody chooses.
+"""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from greenlet import getcurrent, greenlet
+
+
+class Job(greenlet):
+    def __init__(self, work: Callable[[], object]) -> None:
+        super().__init__(work)
+        self.deadline = 0.0
+
+    def work_until(self, deadline: float) -> bool:
+        """Go on until the first `breathe` past `deadline`. True once the work is finished."""
+        self.deadline, self.parent = deadline, getcurrent()
+        self.switch()
+        return self.dead
+
+
+def breathe() -> None:
+    """Mark a place where a job may be suspended. Outside a job, this does nothing."""
+    job = getcurrent()
+    if isinstance(job, Job) and perf_counter() >= job.deadline:
+        pause()
+
+
+def pause() -> None:
+    """Give up the rest of a job's slice."""
+    if (parent := getcurrent().parent) is not None:
+        parent.switch()

@@ -1,0 +1,5 @@
+"""Gestures over OSC. docs/osc.md has the protocol."""
+
+from tdg_runtime.osc.sending import forward, resolve
+
+__all__ = ["forward", "resolve"]

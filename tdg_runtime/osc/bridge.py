@@ -1,0 +1,116 @@
+"""The bridge's loop: datagrams in, gestures out."""
+
+import math
+import select
+import socket
+from collections import Counter
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from time import perf_counter
+
+from tdg_runtime.errors import InputError, TDGError
+from tdg_runtime.osc.desk import Desk
+from tdg_runtime.osc.dialects import DIALECTS
+from tdg_runtime.osc.library import Library
+from tdg_runtime.osc.logbook import Logbook
+from tdg_runtime.osc.packets import Refused, unpack
+from tdg_runtime.osc.sending import Sender, resolve
+
+MOST_MESSAGES = 60_000  # a second
+BURST = 128  # datagrams read between two slices of other work
+LEARNING_SLICE = 0.0004
+HOUSEKEEPING = 0.25  # seconds
+ACTIVE_POLL, ACTIVE_FOR = 0.01, 1.0  # a gesture may fall due this long after its last point
+
+
+def listen(address: str) -> socket.socket:
+    host, port = resolve(address)
+    inbox = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    try:
+        inbox.bind((host, port))
+    except OSError as error:
+        inbox.close()
+        raise TDGError(
+            f"Cannot listen on port {port} of {host}: {error.strerror}. Stop the other program, "
+            "or choose another with --listen."
+        ) from None
+    inbox.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4 * 2**20)
+    inbox.setblocking(False)
+    return inbox
+
+
+class Bridge:
+    """`addresses` are shell patterns. If any are given, other addresses are dropped."""
+
+    def __init__(
+        self,
+        inbox: socket.socket,
+        sender: Sender,
+        library: Library,
+        log: Callable[[str], object],
+        record: Path | None = None,
+        addresses: Sequence[str] = (),
+    ) -> None:
+        self.inbox, self.sender, self.library, self._addresses = inbox, sender, library, addresses
+        self.drops: Counter[str] = Counter()
+        self.logbook = Logbook(record, library, log)
+        self.desk = Desk(library, self.logbook, self.drops)
+        self._dialects = [kind(self.desk, sender) for kind in DIALECTS.values()]
+        self._started = perf_counter()
+        self.heard = 0.0
+        """When the last datagram came, in seconds since the start."""
+        self._tidy_at, self._allowance, self._behind = 0.0, math.inf, False
+
+    def step(self, longest_wait: float = HOUSEKEEPING) -> None:
+        """Wait for input if there is nothing to do, then do a little of everything."""
+        desk = self.desk
+        if not (self._behind or self.library.busy):
+            wait = ACTIVE_POLL if desk.now - self.heard < ACTIVE_FOR else HOUSEKEEPING
+            select.select([self.inbox], [], [], min(wait, longest_wait))
+        desk.now = perf_counter() - self._started
+        drained = self._receive()
+        self._behind = desk.spot() or not drained
+        self.library.work_until(perf_counter() + LEARNING_SLICE)
+        if desk.now >= self._tidy_at:
+            self._tidy_at, self._allowance = desk.now + HOUSEKEEPING, MOST_MESSAGES * HOUSEKEEPING
+            desk.tidy()
+            self.library.watch()
+            self.logbook.flush()
+
+    def all_drops(self) -> Counter[str]:
+        shed = self.library.runtime.stats.dropped if self.library.runtime else 0
+        return self.drops + Counter({"backlog full": shed, "could not send": self.sender.failures})
+
+    def _receive(self) -> bool:
+        """True if the socket has been emptied."""
+        for _ in range(BURST):
+            try:
+                datagram = self.inbox.recv(65536)
+            except BlockingIOError:
+                return True
+            self.heard = self.desk.now
+            try:
+                self._take(datagram)
+            except Refused as refusal:
+                self.drops[str(refusal)] += 1
+        return False
+
+    def _take(self, datagram: bytes) -> None:
+        if self._allowance <= 0:
+            raise Refused("too many messages")
+        self._allowance -= 1 + len(datagram) // 256
+        for message in unpack(datagram):
+            try:
+                if self._addresses and not any(
+                    fnmatchcase(message.address, each) for each in self._addresses
+                ):
+                    raise Refused("address not chosen")
+                for dialect in self._dialects:
+                    if message.address.startswith(dialect.prefixes):
+                        dialect.handle(message)
+                        break
+            except Refused as refusal:
+                self.drops[str(refusal)] += 1
+            except InputError:  # the runtime still holds sources that have just left
+                self.drops["too many sources"] += 1

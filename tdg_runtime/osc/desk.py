@@ -1,0 +1,126 @@
+"""Where every dialect's points end up: strokes are classified, and the rest is spotted."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+
+from tdg_runtime.osc.library import MOST_SOURCES, Library
+from tdg_runtime.osc.logbook import Logbook
+from tdg_runtime.osc.packets import Refused
+from tdg_runtime.osc.tracks import LONGEST_STROKE, Track
+from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.strokes import LARGEST
+
+IDLE = 30.0  # seconds after which a source is forgotten
+ECHO = 0.05  # a second `begin` within this many seconds is the same packet again
+LONGEST_NAME = 200
+
+
+class Desk:
+    def __init__(self, library: Library, logbook: Logbook, drops: Counter[str]) -> None:
+        self.library, self._logbook, self._drops = library, logbook, drops
+        self.now = 0.0
+        self.points = 0
+        self.tracks: dict[str, Track] = {}
+        self.on_gesture: list[Callable[[Gesture], object]] = []
+        self.on_rejection: list[Callable[[Gesture], object]] = []
+        self.lesson: tuple[str, str | None] | None = None
+        """The name that the next stroke will be an example of, and the source it must come from."""
+        self.on_lesson: list[Callable[[str, bool], object]] = []
+
+    def point(self, source: str, point: list[float], sent: float | None = None) -> None:
+        """`sent` is the sender's time in seconds, if it gave one."""
+        library = self.library
+        if len(point) != (library.dimensions or len(point) or 1):
+            raise Refused("wrong number of coordinates")
+        track = self.tracks.get(source) or self._open(source)
+        t = track.stamp(sent, point, self.now)
+        if not math.hypot(*point) < LARGEST:
+            if track.stroke is None and library.runtime:
+                library.runtime.push(point, t, source)  # it tells dropouts from pauses
+            raise Refused("NaN or infinity")
+        self.points += 1
+        if track.stroke is None:
+            if library.runtime:
+                library.runtime.push(point, t, source)
+        elif len(track.stroke) >= LONGEST_STROKE or (
+            track.stroke and len(point) != len(track.stroke[0][1])
+        ):
+            track.stroke = None
+            raise Refused(
+                "stroke too long" if library.dimensions else "wrong number of coordinates"
+            )
+        else:
+            track.stroke.append((t, point))
+        self._logbook.sample(t, source, point, track)
+
+    def begin(self, source: str) -> None:
+        track = self.tracks.get(source) or self._open(source)
+        if track.stroke is not None:
+            if self.now - track.began < ECHO and len(track.stroke) < 4:
+                raise Refused("repeated")
+            self._drops["stroke never ended"] += 1
+        self._interrupt(source, track)
+        track.stroke, track.began, track.heard = [], self.now, self.now
+
+    def end(self, source: str) -> None:
+        track = self.tracks.get(source)
+        if track is None or track.stroke is None:
+            raise Refused("end without begin")
+        times, points = track.close()
+        if self.lesson and self.lesson[1] in (source, None):
+            name, self.lesson, learned = self.lesson[0], None, False
+            try:
+                self.library.record(name, points, times.tolist())
+                learned = True
+            finally:
+                for callback in self.on_lesson:
+                    callback(name, learned)
+        elif len(points) and points.shape[1] == self.library.dimensions and self.library.recognizer:
+            match = self.library.recognizer.classify(points)
+            name, confidence, score = (
+                (match.name, match.confidence, match.score) if match else ("", 0.0, math.inf)
+            )
+            stroke = Gesture(name, confidence, times, points, source, score)
+            for listener in self.on_gesture if confidence >= 0.5 else self.on_rejection:
+                listener(stroke)
+            self._logbook.stroke(stroke)
+
+    def leave(self, source: str) -> None:
+        """Forget a source, and any stroke that it has open."""
+        if track := self.tracks.pop(source, None):
+            self._interrupt(source, track)
+
+    def spot(self) -> bool:
+        """Do a slice of the work on continuous input. True if more is waiting."""
+        if not (runtime := self.library.runtime):
+            return False
+        for gesture in runtime.update(self.now):
+            for listener in self.on_gesture:
+                listener(gesture)
+            self._logbook.found(gesture)
+        return runtime.stats.backlog > 0
+
+    def tidy(self) -> None:
+        for source, track in list(self.tracks.items()):
+            if track.abandoned(self.now):
+                track.stroke = None
+                self._drops["stroke never ended"] += 1
+            if self.now - track.heard > IDLE:
+                self.leave(source)
+
+    def _open(self, source: str) -> Track:
+        if len(source) > LONGEST_NAME:
+            raise Refused("source name too long")
+        if len(self.tracks) >= MOST_SOURCES:
+            quietest = min(self.tracks, key=lambda name: self.tracks[name].heard)
+            if self.now - self.tracks[quietest].heard < 2:
+                raise Refused("too many sources")
+            self.leave(quietest)
+        self.tracks[source] = Track(self.now)
+        return self.tracks[source]
+
+    def _interrupt(self, source: str, track: Track) -> None:
+        if self.library.runtime:
+            self.library.runtime.end(source)
+        self._logbook.gap(track.latest, source)

@@ -1,0 +1,19 @@
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from tdg_runtime.osc.desk import Desk
+from tdg_runtime.osc.packets import Message
+from tdg_runtime.osc.sending import Sender
+
+
+class Dialect(ABC):
+    prefixes: ClassVar[tuple[str, ...]]
+    ports: ClassVar[tuple[int, int]] = (9000, 9001)
+    """Where its programs send to, and where they listen."""
+
+    def __init__(self, desk: Desk, sender: Sender) -> None:
+        self.desk, self.library, self.sender = desk, desk.library, sender
+
+    @abstractmethod
+    def handle(self, message: Message) -> None:
+        """Raises `Refused` for a message that is dropped."""

@@ -1,0 +1,115 @@
+"""Our own protocol."""
+
+import math
+import random
+from collections.abc import Callable
+from importlib.metadata import version
+from urllib.parse import unquote
+
+from tdg_runtime.osc.desk import Desk
+from tdg_runtime.osc.dialects.base import Dialect
+from tdg_runtime.osc.packets import Message, Refused
+from tdg_runtime.osc.sending import Sender
+
+PROTOCOL = 1
+LIST_INTERVAL = 0.05  # one small request brings many replies, so it cannot be had at any rate
+
+
+class Native(Dialect):
+    prefixes = ("/tdg/",)
+
+    def __init__(self, desk: Desk, sender: Sender) -> None:
+        super().__init__(desk, sender)
+        self._version, self._run = version("tdg-runtime"), random.getrandbits(31)
+        self._listed = -math.inf
+        self._unconfirmed: list[str] = []
+        self._handlers: dict[str, Callable[[Message], object]] = {
+            "/tdg/point": self._point,
+            "/tdg/stroke/begin": lambda message: desk.begin(_text(message)),
+            "/tdg/stroke/end": lambda message: desk.end(_text(message)),
+            "/tdg/leave": lambda message: desk.leave(_text(message)),
+            "/tdg/ping": self._ping,
+            "/tdg/list": self._list,
+            "/tdg/enable": self._enable,
+            "/tdg/disable": self._disable,
+            "/tdg/record": self._record,
+            "/tdg/forget": lambda message: self.library.forget(_text(message)),
+        }
+        desk.on_gesture.append(lambda gesture: sender.gesture(gesture, self.library.pack.names))
+        desk.on_rejection.append(
+            lambda stroke: sender.send(
+                "/tdg/rejected", str(stroke.source), stroke.name, stroke.confidence
+            )
+        )
+        desk.on_lesson.append(self._taught)
+        self.library.on_change.append(self._confirm)
+
+    def handle(self, message: Message) -> None:
+        if not (handler := self._handlers.get(message.address)):
+            raise Refused("unknown address")
+        handler(message)
+
+    def _point(self, message: Message) -> None:
+        milliseconds, *point = message.numbers(1) or message.take("sn")
+        self.desk.point(_text(message), point, milliseconds / 1000)
+
+    def _ping(self, message: Message) -> None:
+        pack = self.library.pack
+        self.sender.send(
+            "/tdg/pong", self._version, PROTOCOL, self._run, pack.dimensions or 0, len(pack)
+        )
+
+    def _list(self, message: Message) -> None:
+        if self.desk.now - self._listed < LIST_INTERVAL:
+            raise Refused("listed too often")
+        self._listed, weights, names = self.desk.now, self.library.weights, self.library.pack.names
+        for number, name in enumerate(names):
+            self.sender.send("/tdg/name", name, number, len(names), int(weights.get(name, 0) > 0))
+
+    def _enable(self, message: Message) -> None:
+        """Names, each of which may be followed by a weight."""
+        weights: dict[str, float] = {}
+        name = None
+        for arg in message.args:
+            if isinstance(arg, str):
+                weights[name := unquote(arg)] = 1.0
+            elif (
+                name is not None
+                and isinstance(arg, int | float)
+                and (arg == 0 or 0.01 <= arg <= 100)
+            ):
+                weights[name] = float(arg)
+            else:
+                raise Refused("wrong argument types")
+        self.library.only, self.library.disabled = weights or None, set()
+        self.library.apply_weights()
+
+    def _disable(self, message: Message) -> None:
+        if names := set(map(unquote, message.take("s" * len(message.args)))):
+            self.library.disabled |= names.intersection(self.library.pack)
+        else:
+            self.library.only = {}
+        self.library.apply_weights()
+
+    def _record(self, message: Message) -> None:
+        name, source, *_ = *map(unquote, message.take("s" * min(len(message.args), 2))), "", ""
+        self.desk.lesson = (name, source or None) if name else None
+
+    def _taught(self, name: str, learned: bool) -> None:
+        if learned:
+            self._unconfirmed.append(name)
+        else:
+            self.sender.send("/tdg/recorded", name[:200], 0)
+
+    def _confirm(self) -> None:
+        """An example is confirmed only once it can be recognised."""
+        pack = self.library.pack
+        for name in self._unconfirmed:
+            self.sender.send("/tdg/recorded", name, len(pack.examples(name)) if name in pack else 0)
+        self._unconfirmed.clear()
+
+
+def _text(message: Message) -> str:
+    if not (message.args and type(text := message.args[0]) is str):
+        raise Refused("wrong argument types")
+    return unquote(text)

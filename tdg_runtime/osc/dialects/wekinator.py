@@ -1,0 +1,91 @@
+"""Stands in for Wekinator in its dynamic time warping mode."""
+
+from tdg_runtime.osc.desk import Desk
+from tdg_runtime.osc.dialects.base import Dialect
+from tdg_runtime.osc.packets import Message, Refused
+from tdg_runtime.osc.sending import Sender
+from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.spotting.spotter import WORST_SCORE
+
+SOURCE = "wekinator"
+MOST_OUTPUTS = 128
+OUTPUT_INTERVAL = 1 / 60
+
+
+class Wekinator(Dialect):
+    prefixes = ("/wek/", "/wekinator/")
+    ports = (6448, 12000)
+
+    def __init__(self, desk: Desk, sender: Sender) -> None:
+        super().__init__(desk, sender)
+        self._running, self._recording, self._output_at = True, False, 0.0
+        desk.on_gesture.append(self._announce)
+
+    def handle(self, message: Message) -> None:
+        match message.address.removeprefix("/wekinator/control/"):
+            case "/wek/inputs":
+                self._input(message.numbers())
+            case "startDtwRecording":
+                self.desk.lesson, self._recording = (self._name(message), SOURCE), True
+                self.desk.leave(SOURCE)
+                self.desk.begin(SOURCE)
+            case "stopDtwRecording":
+                self._recording = False
+                try:
+                    self.desk.end(SOURCE)
+                finally:
+                    self.desk.lesson = None
+            case "startRunning" | "stopRunning" as order:
+                self._running = order == "startRunning"
+            case "deleteAllExamples":
+                self.library.forget()
+            case "deleteExamplesForOutput":
+                self.library.forget(self._name(message))
+            case "train":
+                pass  # each example was learned as it came
+            case _:
+                raise Refused("unknown address")
+
+    def _input(self, point: list[float]) -> None:
+        if self._running or self._recording:
+            self.desk.point(SOURCE, point)
+        if (
+            self._running
+            and not self._recording
+            and self.desk.now - self._output_at >= OUTPUT_INTERVAL
+        ):
+            self._send_distances()
+
+    def _announce(self, gesture: Gesture) -> None:
+        if gesture.source == SOURCE and self._running:
+            self._send_distances(gesture.name)
+            if number := self._numbers().get(gesture.name):
+                self.sender.send(f"/output_{number}")
+
+    def _send_distances(self, matched: str | None = None) -> None:
+        if not self.library.runtime:
+            return
+        self._output_at, scores = self.desk.now, self.library.runtime.scores(SOURCE)
+        by_number = {
+            number: 0.0 if name == matched else scores.get(name, WORST_SCORE)
+            for name, number in self._numbers().items()
+        }
+        self.sender.send(
+            "/wek/outputs",
+            *(by_number.get(number, WORST_SCORE) for number in range(1, max(by_number) + 1)),
+        )
+
+    def _numbers(self) -> dict[str, int]:
+        """A gesture that is named by a number keeps it. The others count from 1, in order."""
+        names = self.library.pack.names
+        free = (number for number in range(1, MOST_OUTPUTS + 1) if str(number) not in names)
+        own = {str(number): number for number in range(1, MOST_OUTPUTS + 1) if str(number) in names}
+        return own | dict(zip((name for name in names if name not in own), free, strict=False))
+
+    def _name(self, message: Message) -> str:
+        (number,) = message.take("n")
+        if number not in range(1, MOST_OUTPUTS + 1):
+            raise Refused("no such output")
+        return next(
+            (name for name, each in self._numbers().items() if each == number), str(int(number))
+        )

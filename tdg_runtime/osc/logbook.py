@@ -1,0 +1,96 @@
+"""`--record`: the bridge's input, in the games' format."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from tdg_runtime.errors import FileError
+from tdg_runtime.osc.library import Library
+from tdg_runtime.osc.tracks import Track
+from tdg_runtime.recording import Found, Gap, Recorder, Sample, Stroke
+from tdg_runtime.spotting.gesture import Gesture
+
+LARGEST_PART = 128 * 2**20  # bytes; a longer session goes on in a new file
+
+
+class Logbook:
+    """Without a folder, it does nothing. A file holds one pack, so a new pack starts a new file."""
+
+    def __init__(self, folder: Path | None, library: Library, log: Callable[[str], object]) -> None:
+        self._folder, self._library, self._log = folder, library, log
+        self._recorder: Recorder | None = None
+        self._strokes, self._now = 0, 0.0
+        self._start()
+        library.on_change.append(lambda: self._guarded(self._start))
+
+    def sample(self, t: float, source: str, point: list[float], track: Track) -> None:
+        if self._recorder:
+            if track.stroke is None:
+                self._recorder.write(Sample(t, source, "hover", point, spotted=True))
+            else:
+                self._recorder.write(
+                    Sample(t, source, "move" if len(track.stroke) > 1 else "press", point)
+                )
+            self._now = max(self._now, t)
+
+    def gap(self, t: float, source: str) -> None:
+        if self._recorder and math.isfinite(t):
+            self._recorder.write(Gap(t, source))
+
+    def found(self, gesture: Gesture) -> None:
+        if self._recorder:
+            self._recorder.write(
+                Found(
+                    self._now,
+                    str(gesture.source),
+                    gesture.name,
+                    gesture.confidence,
+                    gesture.start,
+                    gesture.end,
+                )
+            )
+
+    def stroke(self, stroke: Gesture) -> None:
+        if self._recorder:
+            self._strokes += 1
+            name = stroke.name if stroke.confidence >= 0.5 else None
+            path = stroke.times.tolist(), stroke.points.tolist()
+            self._recorder.write(
+                Stroke(
+                    stroke.end,
+                    self._strokes,
+                    str(stroke.source),
+                    *path,
+                    True,
+                    None,
+                    None,
+                    None,
+                    name,
+                    stroke.confidence,
+                )
+            )
+
+    def flush(self) -> None:
+        if self._recorder:
+            self._guarded(
+                self._start if self._recorder.size > LARGEST_PART else self._recorder.flush
+            )
+
+    def close(self) -> None:
+        if recorder := self._recorder:
+            self._recorder = None
+            recorder.close(self._now + 1)  # the bridge ran on after the last sample
+
+    def _start(self) -> None:
+        self.close()
+        if self._folder:
+            self._recorder = Recorder(self._folder, self._library.pack, game="bridge")
+            self._log(f"Recording to {self._recorder.path}")
+
+    def _guarded(self, action: Callable[[], None]) -> None:
+        """A full disk must not take the gestures away from a running game."""
+        try:
+            action()
+        except FileError as error:
+            self._recorder = None
+            self._log(f"Recording has stopped. {error}")

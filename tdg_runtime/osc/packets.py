@@ -1,0 +1,85 @@
+"""Datagrams to messages, and back."""
+
+import time
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from pythonosc import osc_message
+from pythonosc.osc_message_builder import OscMessageBuilder
+
+DEEPEST_BUNDLE = 8
+FURTHEST_FUTURE = 1.0  # seconds; clocks differ by less
+_NTP_TO_UNIX = 2_208_988_800
+_PLAIN = "".join(chr(code) for code in range(0x20, 0x7F) if chr(code) != "%")
+
+
+class Refused(Exception):
+    """Input that is dropped. The text is the cause, under which it is counted."""
+
+
+class Message(NamedTuple):
+    address: str
+    args: list[Any]
+
+    def take(self, kinds: str) -> list[Any]:
+        """The first arguments, which must be of `kinds`: "s" for text and "n" for any number."""
+        args = self.args[: len(kinds)]
+        if "".join(_KINDS.get(type(arg), "?") for arg in args) != kinds:
+            raise Refused("wrong argument types")
+        return args
+
+    def numbers(self, first: int = 0) -> list[float]:
+        rest = self.args[first:]
+        if not _NUMBERS.issuperset(map(type, rest)):
+            raise Refused("wrong argument types")
+        return rest
+
+
+_KINDS = {str: "s", int: "n", float: "n", bool: "n"}
+_NUMBERS = frozenset((int, float, bool))
+
+
+def unpack(datagram: bytes, depth: int = 0) -> Iterator[Message]:
+    """Bundles are walked here because python-osc never returns from one with a negative size."""
+    if not datagram.startswith(b"#bundle\0"):
+        yield _parse(datagram)
+        return
+    if depth >= DEEPEST_BUNDLE or len(datagram) < 16:
+        raise Refused("not OSC")
+    seconds = int.from_bytes(datagram[8:12])
+    ahead = (seconds - _NTP_TO_UNIX - time.time() + 2**31) % 2**32 - 2**31  # NTP time wraps in 2036
+    if (
+        seconds >= 2**31 and ahead > FURTHEST_FUTURE
+    ):  # lower ones mean "now", or count from start-up
+        raise Refused("stamped in the future")
+    start = 16
+    while start < len(datagram):
+        end = start + 4 + int.from_bytes(datagram[start : start + 4])
+        if end > len(datagram):
+            raise Refused("not OSC")
+        yield from unpack(datagram[start + 4 : end], depth + 1)
+        start = end
+
+
+def _parse(datagram: bytes) -> Message:
+    try:
+        if datagram.startswith(b"/"):
+            message = osc_message.OscMessage(datagram)
+            return Message(message.address, message.params)
+    except (osc_message.ParseError, ValueError, OverflowError):
+        pass
+    raise Refused("not OSC")
+
+
+def pack(address: str, *args: str | int | float) -> bytes:
+    """Only `i`, `f` and ASCII `s`, which is all that some receivers can read."""
+    builder = OscMessageBuilder(address)
+    for arg in args:
+        if isinstance(arg, str):
+            builder.add_arg(quote(arg, safe=_PLAIN), "s")
+        elif isinstance(arg, float):
+            builder.add_arg(arg, "f")
+        else:
+            builder.add_arg((int(arg) + 2**31) % 2**32 - 2**31, "i")
+    return builder.build().dgram
