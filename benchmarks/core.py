@@ -101,6 +101,7 @@ def swapping(data: Path) -> Iterator[Result]:
     person = people(data)[0]
     for total in (50, 1000):
         runtime, pack = Runtime(person.examples), enlarged(people(data)[1].examples, total)
+        gc.collect()  # of what the benchmarks before this one left
         costs, began = [], perf_counter()
         runtime.swap(pack)
         for point, t in samples_of(person):

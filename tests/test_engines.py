@@ -39,7 +39,7 @@ def test_godot_starts_a_bridge_and_gets_its_signals(tmp_path):
         os.environ | folders | {"BRIDGE_PORT": str(free_port()), "REPLY_PORT": str(free_port())}
     )
     command = [GODOT, "--headless", "--path", project, "--script", "drive.gd"]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=90)
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=45)
     assert "ERROR" not in result.stderr
     assert events(result.stdout) == [
         "connected true",
@@ -82,7 +82,7 @@ def test_the_unity_packages_protocol_code_drives_a_bridge_through_a_restart(tmp_
         ["mono", program, *map(str, arguments)],
         env=os.environ | {"LC_ALL": "C.UTF-8"},
         text=True,
-        timeout=90,
+        timeout=45,
     )
     assert events(output) == [
         "connected True",

@@ -37,15 +37,15 @@ def install(
     if not (project / marker).exists():
         raise FileError(f"{project}: This is not a {engine.title()} project: it has no {marker}.")
     source, target = _engines() / ours, project / theirs
+    if not source.is_dir():
+        raise FileError(f"{source}: A frozen tdg has no addons. Run the one that pip installed.")
     files = {
         path.relative_to(source).as_posix(): read_text(path)
         for path in sorted(source.rglob("*"))
         if path.is_file()
     }
     # An editor started from the desktop does not have this environment on its PATH.
-    command = (
-        [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "tdg_runtime"]
-    )
+    command = [sys.executable, "-m", "tdg_runtime"]
     files |= {"bridge_command.txt": "\n".join(command) + "\n", ".gitignore": "bridge_command.txt\n"}
 
     known = (

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from tdg_runtime.osc.library import MOST_SOURCES, Library
 from tdg_runtime.osc.logbook import Logbook
 from tdg_runtime.osc.packets import Refused
-from tdg_runtime.osc.tracks import LONGEST_STROKE, Track
+from tdg_runtime.osc.tracks import LONGEST_STROKE, OpenStroke, Track
 from tdg_runtime.spotting.gesture import Gesture
 from tdg_runtime.strokes import LARGEST
 
@@ -44,14 +44,14 @@ class Desk:
             if library.runtime:
                 library.runtime.push(point, t, source)
         elif len(track.stroke) >= LONGEST_STROKE or (
-            track.stroke and len(point) != len(track.stroke[0][1])
+            track.stroke and len(point) != track.stroke.dimensions
         ):
             track.stroke = None
             raise Refused(
                 "stroke too long" if library.dimensions else "wrong number of coordinates"
             )
         else:
-            track.stroke.append((t, point))
+            track.stroke.add(t, point)
         self._logbook.sample(t, source, point, track)
 
     def begin(self, source: str) -> None:
@@ -61,13 +61,13 @@ class Desk:
                 raise Refused("repeated")
             self._drops["stroke never ended"] += 1
         self._interrupt(source, track)
-        track.stroke, track.began, track.heard = [], self.now, self.now
+        track.stroke, track.began, track.heard = OpenStroke(), self.now, self.now
 
     def end(self, source: str) -> None:
         track = self.tracks.get(source)
         if track is None or track.stroke is None:
             raise Refused("end without begin")
-        times, points = track.close()
+        (times, points), track.stroke = track.stroke.samples(), None
         if self.lesson and self.lesson[1] in (source, None):
             name, self.lesson, learned = self.lesson[0], None, False
             try:

@@ -1,12 +1,13 @@
 """One remote source: its clock, and its stroke if it has one open."""
 
 import math
+from array import array
 from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tdg_runtime.arrays import Floats
+from tdg_runtime.formats.streams import Samples
 from tdg_runtime.osc.packets import Refused
 
 LONGEST_STROKE = 20_000  # points
@@ -17,11 +18,34 @@ RESTART = 1.0  # a time further back than this is from a new clock, and not a la
 TICK = 1 / 120
 
 
+class OpenStroke:
+    """Kept as flat numbers, so that little is left to do when its last packet comes."""
+
+    def __init__(self) -> None:
+        self._times, self._coordinates = array("d"), array("d")
+        self.dimensions = 0
+
+    def __len__(self) -> int:
+        return len(self._times)
+
+    def add(self, t: float, point: list[float]) -> None:
+        self._times.append(t)
+        self._coordinates.extend(point)
+        self.dimensions = len(point)
+
+    def samples(self) -> Samples:
+        """In the order that they were sent."""
+        times = np.array(self._times)
+        order = times.argsort(kind="stable")
+        points = np.array(self._coordinates).reshape(len(times), self.dimensions)
+        return Samples(times[order], points.take(order, axis=0))
+
+
 @dataclass
 class Track:
     heard: float
     """When its last packet arrived."""
-    stroke: list[tuple[float, list[float]]] | None = None
+    stroke: OpenStroke | None = None
     began: float = 0.0
     latest: float = -math.inf
     _offset: float | None = None
@@ -51,11 +75,4 @@ class Track:
         """Whether the end of its stroke must have been lost."""
         return self.stroke is not None and (
             now - self.heard > STROKE_SILENCE or now - self.began > STROKE_SECONDS
-        )
-
-    def close(self) -> tuple[Floats, Floats]:
-        """The times and points of its stroke, in the order that they were sent."""
-        samples, self.stroke = sorted(self.stroke or [], key=lambda sample: sample[0]), None
-        return np.array([t for t, _ in samples]), np.array(
-            [point for _, point in samples], np.float64
         )

@@ -57,6 +57,7 @@ func open(pack: String) -> void:
 func heard() -> void:
 	var args: Array = await bridge.gesture_recognized
 	print("gesture ", args[0], " from ", args[3])
+	await process_frame  # a node cannot be freed from inside its own signal
 
 
 func along(corners: Array[Vector2]) -> Array[Vector2]:

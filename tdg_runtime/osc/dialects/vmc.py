@@ -1,8 +1,8 @@
 """The Virtual Motion Capture protocol: headsets, controllers and trackers."""
 
-import math
 import re
-from itertools import pairwise
+
+import numpy as np
 
 from tdg_runtime.osc.desk import Desk
 from tdg_runtime.osc.dialects.base import Dialect
@@ -58,13 +58,12 @@ class Vmc(Dialect):
         if pressed:
             for serial in controllers:
                 self.desk.begin(serial)
-        elif drawing := [serial for serial in controllers if tracks[serial].stroke is not None]:
-            mover = max(
-                drawing,
-                key=lambda serial: sum(
-                    math.dist(a[1], b[1]) for a, b in pairwise(tracks[serial].stroke or [])
-                ),
-            )
+        elif drawing := {
+            serial: np.linalg.norm(np.diff(stroke.samples().points, axis=0), axis=1).sum()
+            for serial in controllers
+            if (stroke := tracks[serial].stroke) is not None
+        }:
+            mover = max(drawing, key=drawing.__getitem__)
             for serial in drawing:
                 if serial != mover:
                     tracks[serial].stroke = None

@@ -200,7 +200,7 @@ func _receive(message: Array) -> void:
 		["/tdg/name", ",siii", var gesture, var id, var total, _]:
 			_names[id] = gesture
 			if _names.size() == total:
-				gestures_listed.emit(PackedStringArray(range(total).map(_names.get)))
+				gestures_listed.emit(PackedStringArray(range(total).map(_name_of)))
 		["/tdg/pong", ",siiii", var version, _, var run, _, _]:
 			bridge_version = version
 			_heard = Time.get_ticks_msec()
@@ -208,6 +208,10 @@ func _receive(message: Array) -> void:
 				_run = run
 				_send(_selection[0], _selection[1])
 			_set_connected(true)
+
+
+func _name_of(id: int) -> String:
+	return _names.get(id, "")
 
 
 func _set_connected(now_connected: bool) -> void:
