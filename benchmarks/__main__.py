@@ -6,10 +6,17 @@ from pathlib import Path
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 
-from benchmarks import core, games, hosts, osc
+from benchmarks import core, findings, games, hosts, osc, studio
 from benchmarks.measure import REFERENCE_YARDSTICK, UNITS, yardstick
 
-BENCHMARKS = [*core.BENCHMARKS, *hosts.BENCHMARKS, *games.BENCHMARKS, *osc.BENCHMARKS]
+BENCHMARKS = [
+    *core.BENCHMARKS,
+    *hosts.BENCHMARKS,
+    *games.BENCHMARKS,
+    *osc.BENCHMARKS,
+    *studio.BENCHMARKS,
+    *findings.BENCHMARKS,
+]
 
 
 def main() -> None:

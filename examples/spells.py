@@ -1,7 +1,10 @@
 """A small game with gestures added. Each line that they take is marked with `# +`.
 
-Hold the button down and draw a star, a spiral or a house.
+Hold the button down and draw a star, a spiral or a house, or give it the path of your own pack.
+F3 shows what the recogniser sees.
 """
+
+import sys
 
 import pygame
 
@@ -12,7 +15,7 @@ screen = pygame.display.set_mode((960, 600))
 pygame.display.set_caption("Draw a star, a spiral or a house")
 font, clock = pygame.font.Font(None, 64), pygame.time.Clock()
 spells: list[tuple[pygame.Surface, pygame.Rect]] = []
-gestures = GestureInput("town")  # + or the path of your own pack
+gestures = GestureInput(sys.argv[1] if sys.argv[1:] else "town")  # +
 
 
 def cast(name: str, center: tuple[float, float]) -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tdg_runtime.runtime import Runtime as Runtime
     from tdg_runtime.runtime import Stats as Stats
     from tdg_runtime.settings import Settings as Settings
+    from tdg_runtime.settings import Strictness as Strictness
     from tdg_runtime.spotting.gesture import Gesture as Gesture
     from tdg_runtime.strokes import Example as Example
 
@@ -25,6 +26,7 @@ _HOMES = {
     "Runtime": "runtime",
     "Settings": "settings",
     "Stats": "runtime",
+    "Strictness": "settings",
 }
 __all__ = ["FileError", "InputError", "PackError", "TDGError"]
 __all__ += _HOMES

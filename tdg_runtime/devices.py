@@ -45,6 +45,16 @@ class Device:
             raise InputError(unknown("setting", name, names))
         return replace(self.defaults, **overrides)
 
+    def places(self, points: Floats) -> Floats | None:
+        """Where (n, m) samples are in space, as (n, k, 3). A rotation is the tip of a wand."""
+        count, dimensions = points.shape
+        if self.axes == 4:
+            x, y, z, w = points.reshape(count, -1, 4).T
+            return np.array([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)]).T
+        if dimensions in (7, 14):
+            return points.reshape(count, -1, 7)[..., :3]
+        return None if dimensions % 3 else points.reshape(count, -1, 3)
+
     def to_path(self, points: Floats) -> Floats:
         return self.convert(points) if self.convert else points
 

@@ -4,6 +4,7 @@ A thread would fight the game for the interpreter at moments that nobody chooses
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 
 from greenlet import getcurrent, greenlet
@@ -32,3 +33,15 @@ def pause() -> None:
     """Give up the rest of a job's slice."""
     if (parent := getcurrent().parent) is not None:
         parent.switch()
+
+
+def wait_for(blocking: Callable[[], object]) -> None:
+    """Call something that waits on the disk. A job gives up its slices meanwhile."""
+    if not isinstance(job := getcurrent(), Job):
+        blocking()
+        return
+    with ThreadPoolExecutor(1) as thread:
+        outcome = thread.submit(blocking)
+        while not outcome.done() and job.deadline < float("inf"):
+            pause()
+        outcome.result()

@@ -2,25 +2,34 @@
 
 import os
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tdg_runtime.arrays import Floats
 from tdg_runtime.builtin import BUILTIN
 from tdg_runtime.devices import DEVICES
 from tdg_runtime.errors import FileError, PackError, TDGError, unknown
 from tdg_runtime.formats import pack_file
+from tdg_runtime.idle import active_span
 from tdg_runtime.jobs import breathe
+from tdg_runtime.settings import BETAS, Strictness
 from tdg_runtime.strokes import SHORTEST, Example, Points, as_example
 
 YAxis = Literal["down", "up"]
 
 MOST_EXAMPLES = 20_000
 MOST_POINTS = 100_000  # in one example
+MOST_ORDINARY = 500_000  # points in all
 MOST_DIMENSIONS = 512
 LONGEST_NAME = 200
+
+
+class NoMovement(PackError):
+    pass
 
 
 class GesturePack:
@@ -40,6 +49,8 @@ class GesturePack:
         self._device = device
         self._y_axis: YAxis = y_axis or ("down" if device == "pointer" else "up")
         self._gestures: dict[str, list[Example]] = {}
+        self._ordinary: list[Example] = []
+        self._strictness: Strictness = "normal"
         self._count = 0
 
     @property
@@ -51,13 +62,30 @@ class GesturePack:
         return self._y_axis
 
     @property
+    def strictness(self) -> Strictness:
+        """From "very strict", through "strict", "normal" and "forgiving", to "very forgiving"."""
+        return self._strictness
+
+    @strictness.setter
+    def strictness(self, level: Strictness) -> None:
+        if level not in tuple(BETAS):
+            raise PackError(unknown("strictness", level, BETAS))
+        self._strictness = level
+
+    @property
+    def ordinary(self) -> tuple[Example, ...]:
+        """Recorded movement that holds no gesture."""
+        return tuple(self._ordinary)
+
+    @property
     def names(self) -> tuple[str, ...]:
         return tuple(self._gestures)
 
     @property
     def dimensions(self) -> int | None:
         """The number of coordinates in a point, which the first example sets."""
-        return next((examples[0].strokes[0].shape[1] for examples in self._gestures.values()), None)
+        groups = chain(self._gestures.values(), [self._ordinary])
+        return next((examples[0].strokes[0].shape[1] for examples in groups if examples), None)
 
     def __len__(self) -> int:
         return len(self._gestures)
@@ -73,28 +101,45 @@ class GesturePack:
             raise PackError(unknown("gesture", name, self._gestures))
         return tuple(self._gestures[name])
 
-    def add(self, name: str, points: Points, *, times: ArrayLike | None = None) -> None:
+    def add(
+        self, name: str, points: Points, *, times: ArrayLike | None = None, trim: bool = False
+    ) -> None:
         """Add an example: (n, m) points, or a list of such strokes, with their `times` in seconds.
 
-        Samples that hold NaN or infinity are left out.
+        Samples that hold NaN or infinity are left out, and with `trim` so is idling at either end.
         """
-        if not (
-            isinstance(name, str)
-            and name.strip()
-            and len(name) <= LONGEST_NAME
-            and _is_one_line(name)
-        ):
-            raise PackError(
-                f"A gesture's name must be one line of text, of 1 to {LONGEST_NAME} characters, "
-                f"not {name!r}."
-            )
+        _check_name(name)
         if self._count >= MOST_EXAMPLES:
             raise PackError(f"A pack holds at most {MOST_EXAMPLES:,} examples.")
         breathe()
         example = as_example(points, times)
-        self._check(name, example)
+        self._check(example, f"This example of {name!r}")
+        if trim and len(example.strokes) == 1:
+            span = active_span(DEVICES[self._device].to_path(example.points))
+            example = as_example(example.points[span], example.times and example.times[0][span])
         self._gestures.setdefault(name, []).append(example)
         self._count += 1
+
+    def add_ordinary(self, points: Points, *, times: ArrayLike | None = None) -> None:
+        """Add movement that holds no gesture. A `Runtime` learns not to fire on its like."""
+        example = as_example(points, times)
+        self._check(example, "This ordinary movement")
+        if sum(len(each.points) for each in (example, *self._ordinary)) > MOST_ORDINARY:
+            raise PackError(f"A pack holds at most {MOST_ORDINARY:,} points of ordinary movement.")
+        self._ordinary.append(example)
+
+    def clear_ordinary(self) -> None:
+        self._ordinary.clear()
+
+    def rename(self, name: str, new_name: str) -> None:
+        self.examples(name)
+        _check_name(new_name)
+        if new_name != name and new_name in self._gestures:
+            raise PackError(f"There is already a gesture called {new_name!r}.")
+        self._gestures = {
+            new_name if each == name else each: examples
+            for each, examples in self._gestures.items()
+        }
 
     def remove(self, name: str, example: int | None = None) -> None:
         """Remove a gesture, or its example at one index. A gesture goes with its last example."""
@@ -111,41 +156,31 @@ class GesturePack:
         return self.with_y_axis(self._y_axis)
 
     def merge(self, other: "GesturePack") -> None:
-        """Add all of another pack's examples."""
-        other = other.with_y_axis(self._y_axis)
-        for name in other:
-            for example in other.examples(name):
-                self.add(name, example.strokes, times=example.times)
+        """Add all of another pack's examples and ordinary movement."""
+        self._take(other._contents(), flip=other._y_axis != self._y_axis)
 
     def with_y_axis(self, y_axis: YAxis) -> "GesturePack":
         """A copy for input whose second coordinate grows the given way."""
         pack = GesturePack(self._device, y_axis=y_axis)
-        if pack.y_axis == self._y_axis or not self._gestures:
+        pack._strictness = self._strictness
+        if pack.y_axis == self._y_axis:
             pack._gestures = {name: examples.copy() for name, examples in self._gestures.items()}
-            pack._count = self._count
-            return pack
-        if self.dimensions not in (2, 3):
-            raise PackError(
-                f"Only points of 2 or 3 coordinates can be flipped, not {self.dimensions}."
-            )
-        flip = np.array([1, -1, 1][: self.dimensions])
-        for name, examples in self._gestures.items():
-            for example in examples:
-                pack.add(name, [stroke * flip for stroke in example.strokes], times=example.times)
+            pack._ordinary, pack._count = self._ordinary.copy(), self._count
+        else:
+            pack.merge(self)
         return pack
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the pack as YAML. If that fails at any point, an earlier file stays whole."""
-        pack_file.write(Path(path), pack_file.Contents(self._device, self._y_axis, self._gestures))
+        pack_file.write(Path(path), self._contents())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "GesturePack":
         contents = pack_file.read(Path(path))
         try:
             pack = cls(contents.device, y_axis=contents.y_axis)
-            for name, examples in contents.gestures.items():
-                for example in examples:
-                    pack.add(name, example.strokes, times=example.times)
+            pack.strictness = contents.strictness
+            pack._take(contents)
         except TDGError as error:
             raise FileError(f"{path}: {error}") from None
         return pack
@@ -168,10 +203,26 @@ class GesturePack:
             return pack
         return cls.builtin(pack) if isinstance(pack, str) and pack in BUILTIN else cls.load(pack)
 
-    def _check(self, name: str, example: Example) -> None:
-        device, subject = DEVICES[self._device], f"This example of {name!r}"
+    def _contents(self) -> pack_file.Contents:
+        gestures = {name: self.examples(name) for name in self}
+        return pack_file.Contents(
+            self._device, self._y_axis, self._strictness, gestures, self.ordinary
+        )
+
+    def _take(self, contents: pack_file.Contents, flip: bool = False) -> None:
+        def strokes(example: Example) -> Points:
+            return [_flipped(stroke) for stroke in example.strokes] if flip else example.strokes
+
+        for name, examples in contents.gestures.items():
+            for example in examples:
+                self.add(name, strokes(example), times=example.times)
+        for example in contents.ordinary:
+            self.add_ordinary(strokes(example), times=example.times)
+
+    def _check(self, example: Example, subject: str) -> None:
+        device = DEVICES[self._device]
         if not example.strokes:
-            raise PackError(f"{subject} has no movement: it has no usable points.")
+            raise NoMovement(f"{subject} has no movement: it has no usable points.")
         count, dimensions = example.points.shape
         if count > MOST_POINTS or dimensions > MOST_DIMENSIONS:
             raise PackError(
@@ -192,8 +243,23 @@ class GesturePack:
             np.linalg.norm(np.diff(device.to_path(example.points), axis=0), axis=1).sum()
             <= SHORTEST
         ):
-            raise PackError(f"{subject} has no movement.")
+            raise NoMovement(f"{subject} has no movement.")
 
 
-def _is_one_line(name: str) -> bool:
-    return not any(ord(letter) < 0x20 or 0xD800 <= ord(letter) <= 0xDFFF for letter in name)
+def _check_name(name: str) -> None:
+    if not (
+        isinstance(name, str)
+        and name.strip()
+        and len(name) <= LONGEST_NAME
+        and not any(ord(letter) < 0x20 or 0xD800 <= ord(letter) <= 0xDFFF for letter in name)
+    ):
+        raise PackError(
+            f"A gesture's name must be one line of text, of 1 to {LONGEST_NAME} characters, "
+            f"not {name!r}."
+        )
+
+
+def _flipped(points: Floats) -> Floats:
+    if points.shape[1] not in (2, 3):
+        raise PackError(f"Only points of 2 or 3 coordinates can be flipped, not {points.shape[1]}.")
+    return np.asarray(points * [1, -1, 1][: points.shape[1]])

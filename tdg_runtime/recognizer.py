@@ -52,6 +52,36 @@ class Recognizer:
 
     def classify(self, points: Points) -> Match | None:
         """Name (n, m) points, or a list of such strokes. `None` if they are no gesture."""
+        templates = self._vocabulary.templates
+        if (skipped := self._describe(points)) is None:
+            return None
+        index, score = templates.nearest(templates.query, 0, templates.count, self._limit)
+        if index < 0 or (self._reject and score > self._thresholds[index]):
+            return None
+        return self._match(index, score, skipped)
+
+    def rank(self, points: Points) -> list[Match]:
+        """Each gesture's nearest example, best first and however poor. A tap gets none."""
+        vocabulary = self._vocabulary
+        if (skipped := self._describe(points)) is None:
+            return []
+        scores = vocabulary.templates.scores(vocabulary.templates.query).tolist()
+        nearest = [min(own, key=scores.__getitem__) for own in vocabulary.gestures.values()]
+        nearest.sort(key=scores.__getitem__)
+        return [self._match(i, scores[i], skipped) for i in nearest if scores[i] < FAR / 2]
+
+    def nearest_fellow(self, name: str, example: int) -> Match | None:
+        """The best match for one of the pack's examples among the others of its gesture."""
+        vocabulary = self._vocabulary
+        templates, own = vocabulary.templates, vocabulary.gestures[name]
+        templates.query.set(vocabulary.paths[own[example]])
+        spans = (own.start, own[example]), (own[example] + 1, own.stop)
+        found = [templates.nearest(templates.query, *span) for span in spans if span[0] < span[1]]
+        index, score = min(found, key=lambda each: each[1], default=(-1, 0.0))
+        return self._match(index, score, 0) if index >= 0 else None
+
+    def _describe(self, points: Points) -> int | None:
+        """Make the points the templates' query. Returns how many were skipped, or `None` for a tap."""
         vocabulary = self._vocabulary
         strokes = as_strokes(points)
         if not strokes:
@@ -66,18 +96,13 @@ class Recognizer:
         count, skipped = trace(path, arcs)
         if count < 2 or (length := arcs.item(count - 1)) <= self._shortest:
             return None
-        templates = vocabulary.templates
-        templates.query.set_span(path, arcs, NO_WRAP, 0, count - 1, 0.0, length)
-        index, score = templates.nearest(templates.query, 0, templates.count, self._limit)
-        if index < 0 or (self._reject and score > self._thresholds[index]):
-            return None
+        vocabulary.templates.query.set_span(path, arcs, NO_WRAP, 0, count - 1, 0.0, length)
+        return skipped
+
+    def _match(self, index: int, score: float, skipped: int) -> Match:
+        vocabulary = self._vocabulary
         sureness = confidence(score / self._thresholds[index])
-        score /= vocabulary.handicap(index)
         example = index - vocabulary.siblings[index].start
         return Match(
-            vocabulary.names[index],
-            score,
-            sureness,
-            example,
-            skipped,
+            vocabulary.names[index], score / vocabulary.handicap(index), sureness, example, skipped
         )

@@ -15,12 +15,12 @@ from tdg_runtime.jobs import Job
 from tdg_runtime.matching.vocabulary import Context, as_weights
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.spotting.gesture import Gesture
-from tdg_runtime.spotting.model import Model
 from tdg_runtime.spotting.source import FORGET, Source
 from tdg_runtime.spotting.spotter import WORST_SCORE, Spotter
 from tdg_runtime.spotting.trail import Trail
 from tdg_runtime.strokes import LARGEST
-from tdg_runtime.training.learning import dimensions_of, learn
+from tdg_runtime.training.learning import dimensions_of
+from tdg_runtime.training.ordinary import learn_model
 
 MOST_SOURCES = 256
 _RESERVE = 0.2  # of the budget, for the piece of work that is under way when time runs out
@@ -79,7 +79,7 @@ class Runtime:
             raise InputError(f"max_backlog must be a whole number above 0, not {max_backlog!r}.")
         if not (isinstance(sources, int) and 0 < sources <= MOST_SOURCES):
             raise InputError(f"sources must be from 1 to {MOST_SOURCES}, not {sources!r}.")
-        self._model = Model(learn(pack, settings))
+        self._model = learn_model(pack, settings)
         self.pack = pack.copy()
         """The pack in use. Changing it has no effect; see `swap`."""
         self.listeners: list[Callable[[Gesture], object]] = []
@@ -209,6 +209,10 @@ class Runtime:
             else dict.fromkeys(self.pack, WORST_SCORE)
         )
 
+    def candidates(self, source: Hashable = "default") -> list[Gesture]:
+        """What a source may just have done, and is not yet decided. It is meant for debugging."""
+        return feed.spotter.candidates() if (feed := self._sources.get(source)) else []
+
     @property
     def stats(self) -> Stats:
         backlog = sum(len(feed.queue) for feed in self._sources.values())
@@ -221,7 +225,7 @@ class Runtime:
         )
 
     def _adopt(self, pack: GesturePack) -> None:
-        model = Model(learn(pack, self._settings))
+        model = learn_model(pack, self._settings)
         ready: dict[Source, Spotter] = {}
         while waiting := [
             each for each in (*self._spare, *self._sources.values()) if each not in ready

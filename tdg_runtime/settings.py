@@ -11,6 +11,12 @@ Matcher = Literal["jackknife", "penny-pincher"]
 Cost = Literal["inner-product", "euclidean"]
 Synthesiser = Literal["gpsr", "warp"]
 
+Strictness = Literal["very strict", "strict", "normal", "forgiving", "very forgiving"]
+# How many times as bad a missed gesture is as a false one: the beta of F-beta (9.1.1).
+BETAS: dict[Strictness, float] = dict(
+    zip(get_args(Strictness), (0.2, 0.45, 1.0, 2.2, 5.0), strict=True)
+)
+
 _CHOICES = {"matcher": Matcher, "cost": Cost, "synthesiser": Synthesiser}
 _RANGES = {
     "resample_count": (4, 512),
@@ -18,6 +24,7 @@ _RANGES = {
     "shape_weight": (0, 100),
     "threshold": (1e-9, math.inf),
     "inflation": (0.1, 10),
+    "beta": (0.05, 20),
     "smoothing": (0, 0.99),
     "start_angle": (0, 180),
     "min_size": (0, math.inf),
@@ -44,6 +51,8 @@ class Settings:
     """The worst score that is accepted. `None` learns it from the examples."""
     inflation: float = 1.0
     """Scales the learned threshold. Above 1 is more forgiving, and below 1 is stricter."""
+    beta: float | None = None
+    """How many times as bad a miss is as a false gesture. `None` follows the pack's strictness."""
     synthesiser: Synthesiser = "gpsr"
     """How examples are varied to learn the threshold. "warp" uses no stochastic resampling."""
     smoothing: float | None = None
@@ -59,7 +68,7 @@ class Settings:
                 raise InputError(unknown(name, getattr(self, name), get_args(choices)))
         for name, (low, high) in _RANGES.items():
             value = getattr(self, name)
-            if value is None and name in ("threshold", "smoothing"):
+            if value is None and name in ("threshold", "beta", "smoothing"):
                 continue
             if not (isinstance(value, Real) and low <= float(value) <= high):
                 raise InputError(f"{name} must be a number from {low} to {high}, not {value!r}.")

@@ -31,6 +31,12 @@ class Example:
         """All the strokes, joined."""
         return np.concatenate(self.strokes)
 
+    @property
+    def clock(self) -> Floats:
+        """A time for each of `points`, from 0. If it has none, they are taken to come at 60 Hz."""
+        times = np.concatenate(self.times) if self.times else np.arange(len(self.points)) / 60
+        return np.asarray(times - times[0])
+
 
 def _as_arrays(values: Points, ndim: int, expected: str) -> list[Floats]:
     """Copy one `ndim`-dimensional array, or a sequence of them, into a list of arrays."""

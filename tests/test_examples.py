@@ -6,6 +6,8 @@ from pathlib import Path
 from desktop import window
 from shapes import stream
 
+from tdg_runtime import GesturePack
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
@@ -31,3 +33,14 @@ def test_the_demo_spots_a_gesture_without_the_button_in_a_real_window(display, t
         demo.until(lambda: "house" in log.read_text().split(), lambda: demo.draw(house, held=False))
         demo.xdotool("key", "Escape")
         assert demo.process.wait(10) == 0
+
+
+def test_a_player_records_a_gesture_in_a_real_window(display, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    log, bolt = tmp_path / "log", stream("zigzag", speed=1200, pause=0)[1]
+    with (
+        log.open("w") as output,
+        window(display, EXAMPLES / "player_gestures.py", output=output) as game,
+    ):
+        game.until(lambda: "fireball" in log.read_text(), lambda: game.draw(bolt))
+    assert len(GesturePack.load("my-spells.yaml").examples("fireball")) == 2

@@ -5,7 +5,7 @@ from pygame.event import Event
 from shapes import SWIPES, pack_of, stream
 
 from tdg_runtime import GesturePack, InputError, PackError
-from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, draw_stroke
+from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, RecordScreen, draw_stroke
 
 SIZE = (800, 800)
 EITHER_MODE = pytest.mark.parametrize("continuous", [False, True], ids=["strokes", "continuous"])
@@ -191,3 +191,31 @@ def test_misuse_names_its_cause():
     pygame.display.quit()
     with pytest.raises(InputError, match=r"pygame\.init"):
         gestures.update()
+
+
+@EITHER_MODE
+def test_one_key_shows_and_hides_the_debug_overlay(screen, continuous):
+    game, lit = Game(continuous=continuous), []
+    game.play(mouse(pixels("circle")), rest=200)
+    for _ in range(2):
+        game.play([Event(pygame.KEYDOWN, key=pygame.K_F3)], rest=0)
+        screen.fill("black")
+        game.gestures.draw(screen)
+        lit.append(bool(pygame.surfarray.array2d(screen).any()))
+    assert lit == [True, False]
+
+
+def test_the_record_screen_refuses_a_taken_shape_and_starts_again_on_a_new_one():
+    game = Game()
+    recording = RecordScreen(game.gestures, "fire")
+    for name in ("circle", "house", "star", "star"):
+        for event in mouse(pixels(name)):
+            recording.process(event)
+    while not recording.done:
+        recording.update()
+        game.gestures.update()
+    assert (recording.recorded, len(recording.pack.examples("fire"))) == (True, 2)
+    assert game.play(mouse(pixels("star")) + mouse(pixels("house")) + mouse(pixels("circle"))) == [
+        "fire",
+        "circle",
+    ]

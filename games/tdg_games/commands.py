@@ -90,3 +90,30 @@ def review(
     from tdg_games import review
 
     review.run(recording, headless, screenshot)
+
+
+def studio(
+    pack: Annotated[
+        str,
+        typer.Argument(help="A pack file, which is made if it is new, or a built-in pack to copy."),
+    ] = "gestures.yaml",
+    device: Annotated[
+        str | None,
+        typer.Option(
+            show_default="pointer, or generic with --listen", help="What a new pack is for."
+        ),
+    ] = None,
+    listen: Annotated[
+        str | None,
+        typer.Option(metavar="[HOST:]PORT", help="Record from OSC instead of the pointer."),
+    ] = None,
+    seconds: Annotated[
+        float, typer.Option(min=0.5, max=30, help="How long a take over OSC lasts.")
+    ] = 3.0,
+    headless: Headless = False,
+    screenshot: Screenshot = None,
+) -> None:
+    """Make a gesture set, try it, and learn what will go wrong with it."""
+    from tdg_games import studio
+
+    studio.run(pack, device, listen, seconds, headless, screenshot)

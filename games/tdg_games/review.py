@@ -11,7 +11,7 @@ from tdg_games.kit.app import App, Scene, open_app
 from tdg_games.kit.menu import Button, Menu
 from tdg_games.kit.theme import HOUSE as THEME
 from tdg_runtime import FileError
-from tdg_runtime.pygame import pointer_report, save_screenshot
+from tdg_runtime.pygame import pointer_report, save_screenshot, sketch
 from tdg_runtime.recording import (
     Label,
     Mark,
@@ -121,7 +121,7 @@ class Reviewing(Grid):
             recording.discarded,
         )
         self._picture = cache(
-            lambda index: art.sketch(
+            lambda index: sketch(
                 [np.array(self.strokes[index].points)[:, :2]], (112, 112), THEME.ink
             )
         )

@@ -9,8 +9,10 @@ import typer
 
 from tdg_runtime.cli import engine
 from tdg_runtime.cli.bridge import bridge
+from tdg_runtime.cli.check import check
 from tdg_runtime.cli.demo import demo
 from tdg_runtime.cli.evaluate import evaluate
+from tdg_runtime.cli.exchange import export, import_
 from tdg_runtime.cli.replay import replay
 from tdg_runtime.errors import TDGError
 
@@ -22,6 +24,9 @@ app = typer.Typer(
 )
 for plugin in entry_points(group="tdg.commands"):  # the games, which sit above this package
     app.command(plugin.name)(plugin.load())
+app.command()(check)
+app.command("import")(import_)
+app.command()(export)
 app.command()(demo)
 app.command()(bridge)
 app.add_typer(engine.app, name="engine")

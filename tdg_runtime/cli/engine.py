@@ -31,7 +31,7 @@ def install(
     engine: Engine, project: Annotated[Path, typer.Argument(help="The project's folder.")]
 ) -> None:
     """Install or update the addon. Files that you have edited are left as they are."""
-    from tdg_runtime.formats.files import read_text, write_text
+    from tdg_runtime.formats.files import make_folder, read_text, write_text
 
     marker, ours, theirs = _LAYOUTS[engine]
     if not (project / marker).exists():
@@ -56,10 +56,7 @@ def install(
         if path.exists() and _entry(name, read_text(path)) not in known | {_entry(name, text)}:
             print(f"Kept your edited {path}. Delete it and run this again to get ours.")
             continue
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise FileError(f"{path.parent}: {error.strerror}.") from None
+        make_folder(path.parent)
         write_text(path, text)
         known.add(_entry(name, text))
     write_text(target / MANIFEST, "\n".join(sorted(known)) + "\n")

@@ -1,6 +1,7 @@
 """What the commands share: arguments, tables and progress."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,12 +11,20 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+from tdg_runtime.errors import FileError
+
 PACK_HELP = "A pack file, or the name of a built-in pack such as 'town'."
 Send = Annotated[
     list[str] | None,
     typer.Option(metavar="[HOST:]PORT", help="Send gestures here over OSC. May be repeated."),
 ]
+Force = Annotated[bool, typer.Option("--force", help="Replace what is there.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines instead of a table.")]
+
+
+def refuse_to_overwrite(path: Path, allowed: bool, advice: str = "--force replaces it.") -> None:
+    if path.exists() and not allowed:
+        raise FileError(f"{path}: It exists already. {advice}")
 
 
 def print_table(

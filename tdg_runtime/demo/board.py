@@ -1,6 +1,7 @@
 """The demo's one screen."""
 
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 
 import pygame
@@ -8,10 +9,9 @@ import pygame
 from tdg_runtime.osc import forward
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, Ghost, draw_stroke
+from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, Lettering
 
-NIGHT, PANEL, EDGE = (15, 18, 32), (25, 30, 52), (40, 47, 78)
-PALE, DIM = (232, 236, 250), (140, 150, 185)
-BLUE, GOLD, RED = (120, 220, 255), (255, 205, 100), (240, 120, 130)
+PANEL = (25, 30, 52)
 CARDS = 10
 CARD = pygame.Rect(25, 22, 114, 140)
 PAGE_SECONDS = 6
@@ -40,7 +40,7 @@ class Board:
         self._ghosts = {
             name: Ghost(self.pack.examples(name)[0], (98, 98), BLUE, 3.5) for name in self.pack
         }
-        self._fonts = {size: pygame.font.Font(None, size) for size in (21, 26, 72)}
+        self._write = partial(Lettering().write, screen)
         self._last: pygame.event.Event | None = None
         self._last_cost = self._frame_cost = 0.0
         self._backdrop = pygame.Surface(screen.get_size())
@@ -94,43 +94,30 @@ class Board:
             if name == lit:
                 pygame.draw.rect(self._screen, GOLD, card, 2, border_radius=14)
             self._ghosts[name].draw(self._screen, (card.centerx, card.top + 58), now + i * 0.25)
-            self._text(
+            self._write(
                 name, 21, GOLD if name == lit else DIM, 106, center=(card.centerx, card.bottom - 18)
             )
 
     def _draw_result(self) -> None:
         last = self._last
-        self._text(
+        self._write(
             f"{self._frame_cost:.0f} µs a frame", 26, DIM, midright=(1230, 675 if last else 661)
         )
         if last is None:
-            self._text(
+            self._write(
                 "Copy a shape, starting at its dot. Hold the button down, or just move the mouse.",
                 26,
                 PALE,
                 midleft=(50, 661),
             )
             return
-        self._text(
+        self._write(
             f"{self._last_cost:.0f} µs in the frame that answered", 26, PALE, midright=(1230, 648)
         )
         if last.type == NO_GESTURE:
-            self._text("no gesture", 72, RED, midleft=(50, 661))
+            self._write("no gesture", 72, RED, midleft=(50, 661))
             return
-        self._text(last.name, 72, GOLD, 420, midleft=(50, 661))
-        self._text(f"{last.confidence:.0%} confident", 26, PALE, midleft=(500, 648))
+        self._write(last.name, 72, GOLD, 420, midleft=(50, 661))
+        self._write(f"{last.confidence:.0%} confident", 26, PALE, midleft=(500, 648))
         pygame.draw.rect(self._screen, EDGE, (500, 670, 280, 10), border_radius=5)
         pygame.draw.rect(self._screen, GOLD, (500, 670, 280 * last.confidence, 10), border_radius=5)
-
-    def _text(
-        self,
-        text: str,
-        size: int,
-        color: tuple[int, int, int],
-        widest: int = 1000,
-        **place: tuple[int, int],
-    ) -> None:
-        image = self._fonts[size].render(text, True, color)
-        if image.get_width() > widest:
-            image = pygame.transform.smoothscale_by(image, widest / image.get_width())
-        self._screen.blit(image, image.get_rect(**place))

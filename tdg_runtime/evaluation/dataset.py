@@ -1,11 +1,11 @@
 """A folder of people, each with `examples/<gesture>/<n>.csv` and `streams/<n>.csv`."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from tdg_runtime.errors import FileError, TDGError
+from tdg_runtime.formats.files import in_order
 from tdg_runtime.formats.streams import Samples, Truth, read_samples, read_truth
 from tdg_runtime.pack import GesturePack
 
@@ -85,7 +85,4 @@ def _csv_files(folder: Path) -> list[Path]:
 
 
 def _entries(folder: Path) -> list[Path]:
-    """What is visible in `folder`, with 2 before 10."""
-    return sorted(
-        folder.glob("[!.]*"), key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), path.name)
-    )
+    return in_order(folder.glob("[!.]*"))

@@ -2,8 +2,10 @@
 
 import io
 import os
+import re
 import shutil
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,10 +24,19 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return decode(path, read_bytes(path))
+
+
+def decode(path: Path, data: bytes) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(read_bytes(path)), "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise FileError(f"{path}: The file is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """Sorted, with 2 before 10."""
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), str(path)))
 
 
 def check_version(path: Path, kind: str, found: int, known: int) -> None:
@@ -36,9 +47,19 @@ def check_version(path: Path, kind: str, found: int, known: int) -> None:
         )
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"{folder}: Could not make the folder: {error.strerror}.") from None
+
+
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
-    data = text.encode()
     if len(data) > LARGEST_FILE:
         raise FileError(f"{path}: The file would be larger than {LARGEST_FILE // 2**20} MB.")
     target = path.resolve()  # write through a symbolic link, not over it

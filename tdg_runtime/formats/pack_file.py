@@ -1,28 +1,34 @@
 """The pack format, which docs/formats.md describes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
-import yaml
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError
 from tdg_runtime.formats import safe_yaml
-from tdg_runtime.formats.files import check_version, write_text
-from tdg_runtime.jobs import breathe
+from tdg_runtime.formats.files import check_version, write_bytes
+from tdg_runtime.formats.tables import as_text
+from tdg_runtime.jobs import breathe, wait_for
+from tdg_runtime.settings import Strictness
 from tdg_runtime.strokes import Example
 
 FORMAT = "tdg-pack"
 VERSION = 1
+# An editor saves after every change, and then only new examples need turning into text.
+_RENDERED: WeakKeyDictionary[Example, bytes] = WeakKeyDictionary()
 
 
 class Contents(NamedTuple):
     device: str
     y_axis: Literal["down", "up"]
+    strictness: Strictness
     gestures: Mapping[str, Sequence[Example]]
+    ordinary: Sequence[Example]
 
 
 class _Version(msgspec.Struct):
@@ -34,12 +40,14 @@ class _Example(msgspec.Struct, forbid_unknown_fields=True):
     strokes: list[str]
 
 
-class _Document(msgspec.Struct, forbid_unknown_fields=True):
+class _Document(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     format: str
     version: int
     device: str
     y_axis: Literal["down", "up"]
+    strictness: Strictness = "normal"
     gestures: dict[str, list[_Example]]
+    ordinary: list[_Example] = []
     end: Literal["end"]
 
 
@@ -61,21 +69,31 @@ def read(path: Path) -> Contents:
             _parse(example, f"{path}: Example {i} of {name!r}")
             for i, example in enumerate(examples, 1)
         ]
-    return Contents(document.device, document.y_axis, gestures)
+    ordinary = [
+        _parse(example, f"{path}: Ordinary movement {i}")
+        for i, example in enumerate(document.ordinary, 1)
+    ]
+    return Contents(document.device, document.y_axis, document.strictness, gestures, ordinary)
 
 
 def write(path: Path, contents: Contents) -> None:
-    gestures = {
-        name: [_render(example) for example in examples]
-        for name, examples in contents.gestures.items()
-    }
-    document = _Document(FORMAT, VERSION, contents.device, contents.y_axis, gestures, "end")
-    write_text(
-        path,
-        yaml.dump(
-            msgspec.to_builtins(document), Dumper=_Dumper, sort_keys=False, allow_unicode=True
-        ),
-    )
+    parts = list(_parts(contents))
+    wait_for(lambda: write_bytes(path, b"".join(parts)))
+
+
+def _parts(contents: Contents) -> Iterator[bytes]:
+    yield (
+        f"format: {FORMAT}\nversion: {VERSION}\ndevice: {contents.device}\n"
+        f"y_axis: {contents.y_axis}\nstrictness: {contents.strictness}\n"
+    ).encode()
+    yield b"gestures:\n" if contents.gestures else b"gestures: {}\n"
+    for name, examples in contents.gestures.items():
+        yield safe_yaml.key(name, indent=2).encode()
+        yield from map(_render, examples)
+    if contents.ordinary:
+        yield b"ordinary:\n"
+        yield from map(_render, contents.ordinary)
+    yield b"end: end\n"
 
 
 def _parse(example: _Example, subject: str) -> Example:
@@ -99,27 +117,18 @@ def _parse(example: _Example, subject: str) -> Example:
     )
 
 
-def _render(example: Example) -> _Example:
-    tables = example.strokes
-    if example.times:
-        tables = tuple(np.column_stack(pair) for pair in zip(example.times, tables, strict=True))
-    return _Example(bool(example.times), [_rows(table) for table in tables])
-
-
-def _rows(table: Floats) -> str:
-    """A row a line. `repr` gives the shortest text that reads back as the same number."""
-    return "".join(
-        " ".join(repr(value).removesuffix(".0") for value in row) + "\n" for row in table.tolist()
-    )
-
-
-class _Dumper(yaml.CSafeDumper):
-    pass
-
-
-_Dumper.add_representer(
-    str,
-    lambda dumper, text: dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
-    ),
-)
+def _render(example: Example) -> bytes:
+    if example not in _RENDERED:
+        tables = example.strokes
+        if example.times:
+            tables = tuple(
+                np.column_stack(pair) for pair in zip(example.times, tables, strict=True)
+            )
+        lines = [f"  - timed: {'true' if example.times else 'false'}", "    strokes:"]
+        for table in tables:
+            lines.append("    - |")
+            for row in table.tolist():
+                breathe()
+                lines.append("      " + " ".join(map(as_text, row)))
+        _RENDERED[example] = "\n".join([*lines, ""]).encode()
+    return _RENDERED[example]

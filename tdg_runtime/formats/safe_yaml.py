@@ -39,6 +39,14 @@ def read_settings(path: Path, schema: type[Schema]) -> Schema:
     return convert(path, load(path) or {}, schema)
 
 
+def key(name: str, indent: int) -> str:
+    """The line that opens a mapping's entry, quoted if need be."""
+    style = None if name.isprintable() else '"'  # in which YAML's other line breaks are escaped
+    entry = yaml.safe_dump({name: []}, allow_unicode=True, width=2**20, default_style=style)
+    entry = entry.removesuffix(" []\n")
+    return "".join(f"{' ' * indent}{line}\n" for line in entry.split("\n"))
+
+
 class _Loader(yaml.CBaseLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = super().construct_mapping(node, deep)

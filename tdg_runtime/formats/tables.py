@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,11 +10,10 @@ import numpy as np
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError
-from tdg_runtime.formats.files import read_text
 
 SEPARATORS = ",;\t|"
 LATEST_HEADER = 50  # lines
-_NUMBER = re.compile(r"[-+.,\deE]+")
+_NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?[.,]?\d[-+.,\deE]*")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 may be a thousand or about one
 
 
@@ -43,8 +42,7 @@ class Table:
             if points or all(_GROUPED.fullmatch(cells[i]) for i in commas):
                 odd = min(commas, points or commas, key=len)[0]
                 raise FileError(
-                    f"{self.path}, line {self.lines[odd // len(columns)]}: {cells[odd]!r} may "
-                    "hold a "
+                    f"{self.path}, line {self.lines[odd // len(columns)]}: {cells[odd]!r} may hold a "
                     "thousands separator. Save the numbers without one, and with one kind of "
                     "decimal mark."
                 )
@@ -61,23 +59,43 @@ class Table:
         return values.reshape(-1, len(columns))
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """Read the rows under the first line that `is_header` accepts. `expected` describes that line."""
-    lines = read_text(path).split("\n")
+def as_text(number: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(number).removesuffix(".0")
+
+
+def parse_table(
+    path: Path, text: str, is_header: Callable[[list[str], bool], bool], expected: str
+) -> Table:
+    """Read the rows under the first line that `is_header` accepts. `expected` describes that line.
+
+    `is_header` gets a line's names, and whether it is words with as many numbers under them.
+    """
+    lines = text.split("\n")
     try:
-        for start, separator, names in _possible_headers(lines):
-            if is_header([name for name in names if name]):
-                return _read_body(path, lines, start, separator, names)
+        filled = [
+            n for n, line in enumerate(lines[:LATEST_HEADER]) if line.strip(f'{SEPARATORS} "')
+        ]
+        for number, following in zip(filled, [*filled[1:], None], strict=False):
+            for separator in SEPARATORS:
+                names = _cells(lines[number], separator)
+                words = [name for name in names if name]
+                below = _cells(lines[following], separator) if following else []
+                over_numbers = (
+                    len(below) == len(names)
+                    and not any(map(_NUMBER.fullmatch, words))
+                    and all(_NUMBER.fullmatch(cell) for cell in below if cell)
+                )
+                if is_header(words, over_numbers):
+                    return _read_body(path, lines, number + 1, separator, names)
     except csv.Error as error:
         raise FileError(f"{path}: Cannot read this CSV: {error}.") from None
-    raise FileError(f"{path}: There is no header row. Expected {expected}.")
+    raise FileError(f"{path}, line 1: There is no header row. Expected {expected}.")
 
 
-def _possible_headers(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
-    for number, line in enumerate(lines[:LATEST_HEADER], 1):
-        for separator in SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            yield number, separator, [cell.strip().lower() for cell in cells]
+def _cells(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip().lower() for cell in cells]
 
 
 def _read_body(path: Path, lines: list[str], start: int, separator: str, names: list[str]) -> Table:

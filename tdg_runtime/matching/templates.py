@@ -115,6 +115,13 @@ class Templates:
         self.nearest(query, first, first + count)
         return self._results[block, _SCORE, :count].copy()
 
+    def scores(self, query: Query) -> Singles:
+        """The score of every template. One that is switched off gets FAR."""
+        scores = np.full(self.count, FAR, np.float32)
+        for block in np.flatnonzero(self.handicaps.min(axis=1) < FAR).tolist():
+            scores[block * WIDTH : (block + 1) * WIDTH] = self.block_scores(query, block)
+        return scores
+
     def compare(self, query: Query, other: Query, limit: float = FAR) -> float:
         """The score of `query` if `other` were a template, or `limit` if that is less."""
         self._spare[0, FEATURES, ..., 0] = other.features[:, : self._spare.shape[3]]

@@ -1,5 +1,6 @@
 """What has been learned from a pack."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -61,3 +62,8 @@ def as_weights(gestures: Context, known: Collection[str]) -> dict[str, float] | 
 def confidence(ratio: float) -> float:
     """From a score over its threshold: 1 for a perfect match, and 0.5 at the threshold."""
     return float(0.5 ** (ratio * ratio))
+
+
+def ratio(confidence: float) -> float:
+    """The score over its threshold that gives this confidence."""
+    return math.sqrt(-math.log2(max(confidence, 1e-300)))

@@ -22,6 +22,7 @@ class Desk:
         self.now = 0.0
         self.points = 0
         self.tracks: dict[str, Track] = {}
+        self.on_point: list[Callable[[str, float, list[float]], object]] = []
         self.on_gesture: list[Callable[[Gesture], object]] = []
         self.on_rejection: list[Callable[[Gesture], object]] = []
         self.lesson: tuple[str, str | None] | None = None
@@ -53,6 +54,8 @@ class Desk:
         else:
             track.stroke.add(t, point)
         self._logbook.sample(t, source, point, track)
+        for listener in self.on_point:
+            listener(source, t, point)
 
     def begin(self, source: str) -> None:
         track = self.tracks.get(source) or self._open(source)

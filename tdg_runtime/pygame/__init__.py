@@ -1,9 +1,11 @@
 """Gestures as pygame events."""
 
+from tdg_runtime.pictures import project
 from tdg_runtime.pygame.drawing import draw_stroke
-from tdg_runtime.pygame.ghost import Ghost, fit
+from tdg_runtime.pygame.ghost import Ghost, fit, sketch
 from tdg_runtime.pygame.input import GESTURE, NO_GESTURE, GestureInput
 from tdg_runtime.pygame.pointers import Report, pointer_report
+from tdg_runtime.pygame.record_screen import RecordScreen
 from tdg_runtime.pygame.window import open_window, save_screenshot
 
 __all__ = [
@@ -11,10 +13,13 @@ __all__ = [
     "NO_GESTURE",
     "GestureInput",
     "Ghost",
+    "RecordScreen",
     "Report",
     "draw_stroke",
     "fit",
     "open_window",
     "pointer_report",
+    "project",
     "save_screenshot",
+    "sketch",
 ]

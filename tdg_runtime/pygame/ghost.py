@@ -1,9 +1,13 @@
-"""A gesture that draws itself, as a hint."""
+"""Pictures of gestures: a still one, and one that draws itself as a hint."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pygame
 
 from tdg_runtime.arrays import Floats
+from tdg_runtime.errors import InputError
+from tdg_runtime.pictures import arrowhead, fit_lines
 from tdg_runtime.pygame.drawing import Color, draw_stroke
 from tdg_runtime.strokes import Example
 from tdg_runtime.trajectory import Path
@@ -13,9 +17,21 @@ _ALONG = np.linspace(0, 1, 160)
 
 def fit(points: Floats, rect: pygame.Rect) -> Floats:
     """Scale and move (n, 2) points to fill `rect`, keeping their proportions."""
-    low, high = points.min(axis=0), points.max(axis=0)
-    scale = 1 / max(float(np.max((high - low) / rect.size)), 1e-30)
-    return np.asarray((points - (low + high) / 2) * scale + rect.center)
+    return fit_lines([points], (rect.x, rect.y, rect.w, rect.h))[0]
+
+
+def sketch(
+    lines: Sequence[Floats], size: tuple[int, int], color: Color, width: float = 3
+) -> pygame.Surface:
+    """2D lines fitted to a picture, with a dot where each starts and an arrow where it ends."""
+    image, margin = pygame.Surface(size, pygame.SRCALPHA), 2.2 * width + 2
+    for line in fit_lines(
+        list(lines), (margin, margin, size[0] - 2 * margin, size[1] - 2 * margin)
+    ):
+        draw_stroke(image, line, color, width)
+        draw_stroke(image, line[:1], color, width * (2.6 if len(line) > 1 else 1.3))
+        draw_stroke(image, arrowhead(line, width * 2.8), color, width * 0.9)
+    return image
 
 
 class Ghost:
@@ -24,13 +40,26 @@ class Ghost:
     def __init__(
         self, example: Example, size: tuple[int, int], color: Color, width: float = 4
     ) -> None:
+        if example.points.shape[1] != 2:
+            raise InputError("A ghost needs a 2D example. `project` flattens any other.")
         self._color, self._width = pygame.Color(color), width
         self._outline = pygame.Surface(size, pygame.SRCALPHA)
-        points = fit(example.points, self._outline.get_rect().inflate(-4 * width, -4 * width))
-        self._path = Path.through(points).at(_ALONG)
-        draw_stroke(self._outline, points, color, width * 0.75)
+        box = 2 * width, 2 * width, size[0] - 4 * width, size[1] - 4 * width
+        lines = fit_lines(list(example.strokes), box)
+        whole = Path.through(np.concatenate(lines))
+        self._path = whole.at(_ALONG)
+        # The pen is lifted from the end of each stroke to the start of the next.
+        arcs = np.r_[0, np.hypot(*np.diff(np.concatenate(lines), axis=0).T).cumsum()] / whole.length
+        ends = np.cumsum([len(line) for line in lines])
+        starts = np.r_[0, ends[:-1]]
+        self._spans = np.searchsorted(
+            _ALONG, np.column_stack([arcs[starts], arcs[ends - 1] + 1e-9])
+        ).tolist()
+        for line in lines:
+            draw_stroke(self._outline, line, color, width * 0.75)
         self._outline.fill((255, 255, 255, 140), special_flags=pygame.BLEND_RGBA_MULT)
-        draw_stroke(self._outline, points[:1], color, width * 2.8)
+        for line in lines:
+            draw_stroke(self._outline, line[:1], color, width * 2.8)
         self._outline.set_alpha(255, pygame.RLEACCEL)  # it is mostly clear
 
     def draw(
@@ -41,6 +70,7 @@ class Ghost:
         surface.blit(self._outline, area)
         tail = len(self._path) // 3
         head = int(t / seconds % 1 * (len(self._path) + tail))
-        lit = np.arange(max(head - tail, 0), min(head, len(self._path)))
-        widths = self._width * (0.5 + 0.8 * (1 - (head - lit) / tail))
-        draw_stroke(surface, self._path[lit] + area.topleft, self._color, widths)
+        for first, stop in self._spans:
+            lit = np.arange(max(head - tail, first), min(head, stop))
+            widths = self._width * (0.5 + 0.8 * (1 - (head - lit) / tail))
+            draw_stroke(surface, self._path[lit] + area.topleft, self._color, widths)

@@ -14,6 +14,7 @@ from tdg_runtime.matching.vocabulary import Context
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.pygame.drawing import Color
 from tdg_runtime.pygame.ink import Ink
+from tdg_runtime.pygame.overlay import Overlay
 from tdg_runtime.pygame.pointers import MOUSE, Report, pointer_report
 from tdg_runtime.pygame.strokes import Strokes
 from tdg_runtime.recording import Found, Gap, Recorder, Sample
@@ -41,6 +42,7 @@ class GestureInput:
             what is drawn between a press and a release.
         budget_ms: The most time to take in a frame, or `None` for no limit.
         button: The mouse button that draws.
+        debug_key: Shows and hides the debug overlay, which `draw` draws. `None` for no key.
         clock: Gives the time in seconds. Replace it to run faster than real time.
         settings: Fields of `Settings`.
     """
@@ -52,6 +54,7 @@ class GestureInput:
         continuous: bool = False,
         budget_ms: float | None = 1.0,
         button: int = pygame.BUTTON_LEFT,
+        debug_key: int | None = pygame.K_F3,
         clock: Callable[[], float] = perf_counter,
         **settings: Any,
     ) -> None:
@@ -65,6 +68,10 @@ class GestureInput:
         self.settings = settings = {"min_size": SHORTEST_GESTURE, **settings}
         self.recorder: Recorder | None = None
         """If set, it gets each sample, and each gesture spotted in continuous input."""
+        self.debug = False
+        """Whether the debug overlay shows."""
+        self._debug_key, self._overlay = debug_key, Overlay(budget_ms)
+        self._last: Gesture | None = None
         self._allowance = allowance(budget_ms)
         self._finder = (
             Runtime(pack, budget_ms, **settings) if continuous else Strokes(pack, settings)
@@ -79,6 +86,8 @@ class GestureInput:
         began = perf_counter()
         if report := pointer_report(event, self._button):
             self._follow(report, self._now())
+        elif event.type == pygame.KEYDOWN and event.key == self._debug_key:
+            self.debug = not self.debug
         elif event.type in _LOST_INPUT:
             self.cancel()
         elif event.type == pygame.WINDOWLEAVE and self._continuous:  # a drag goes on outside
@@ -108,6 +117,7 @@ class GestureInput:
             found = list(self._finder.classify(began + self._allowance - self._processing))
         events = [_as_event(gesture) for gesture in found]
         for gesture, event in zip(found, events, strict=True):
+            self._last = gesture
             pygame.event.post(event)
             for listener in self.listeners if event.name else ():
                 listener(gesture)
@@ -122,8 +132,19 @@ class GestureInput:
         *,
         glow: bool = True,
     ) -> None:
-        """Draw a tapering trail behind each pointer."""
+        """Draw a tapering trail behind each pointer, and the debug overlay if it is on."""
         self._ink.draw(surface, self._clock(), color, width, glow)
+        if not self.debug:
+            return
+        finder, source = (
+            self._finder,
+            max(self._last_heard, key=self._last_heard.__getitem__, default=MOUSE),
+        )
+        if isinstance(finder, Runtime):
+            scores, candidates = finder.scores(source), finder.candidates(source)
+        else:
+            scores, candidates = finder.scores(source, self._last), []
+        self._overlay.draw(surface, self.stats, scores, self._last, candidates)
 
     def cancel(self) -> None:
         """Drop what is half drawn, as when the game pauses."""

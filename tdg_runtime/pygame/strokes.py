@@ -60,6 +60,13 @@ class Strokes:
     def discard(self, source: str) -> None:
         del self._open[source]
 
+    def scores(self, source: str, last: Gesture | None) -> dict[str, float]:
+        """For the stroke under way, or else the last one."""
+        points = [sample[:2] for sample in self._open.get(source, [])] or (
+            last.points if last else []
+        )
+        return {match.name: match.score for match in self._recognizer.rank(points)}
+
     def classify(self, deadline: float) -> Iterator[Gesture]:
         """Give one finished stroke its nearest gesture, then more until `deadline`. A tap gets ""."""
         while self._finished:

@@ -8,9 +8,9 @@ import pygame
 
 from tdg_runtime.errors import FileError, TDGError
 from tdg_runtime.pygame.drawing import draw_stroke
+from tdg_runtime.pygame.lettering import BLUE, NIGHT, Lettering
 
 SIZE = (1280, 720)
-_NIGHT, _LIGHT = (15, 18, 32), (120, 220, 255)
 
 
 def open_window(caption: str, headless: bool = False) -> pygame.Surface:
@@ -31,13 +31,10 @@ def open_window(caption: str, headless: bool = False) -> pygame.Surface:
         raise TDGError(
             f"Cannot open a window: {error}. To run without one, add --headless."
         ) from None
-    pygame.font.init()
     pygame.display.set_caption(caption)
-    screen.fill(_NIGHT)
-    note = pygame.font.Font(None, 32).render(
-        "Getting ready. The first start takes a few seconds.", True, _LIGHT
-    )
-    screen.blit(note, note.get_rect(center=screen.get_rect().center))
+    screen.fill(NIGHT)
+    note = "Getting ready. The first start takes a few seconds."
+    Lettering().write(screen, note, 32, BLUE, center=screen.get_rect().center)
     pygame.event.pump()
     pygame.display.flip()
     return screen
@@ -52,12 +49,12 @@ def save_screenshot(screen: pygame.Surface, path: Path) -> None:
 
 def _icon() -> pygame.Surface:
     icon = pygame.Surface((64, 64), pygame.SRCALPHA)
-    pygame.draw.rect(icon, _NIGHT, icon.get_rect(), border_radius=14)
+    pygame.draw.rect(icon, NIGHT, icon.get_rect(), border_radius=14)
     turn = np.linspace(0, 12, 80)
     draw_stroke(
         icon,
         32 + np.column_stack([np.cos(turn), np.sin(turn)]) * turn[:, None] * 2,
-        _LIGHT,
+        BLUE,
         2 + turn / 3,
     )
     return icon

@@ -30,9 +30,12 @@ class Recording:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Recording":
+        return cls.parse(Path(path), read_bytes(Path(path)))
+
+    @classmethod
+    def parse(cls, path: Path, data: bytes) -> "Recording":
         """A last line that was cut off, as by a crash, is left out."""
-        path = Path(path)
-        lines = read_bytes(path).removeprefix(b"\xef\xbb\xbf").split(b"\n")
+        lines = data.removeprefix(b"\xef\xbb\xbf").split(b"\n")
         header, records = _read_header(path, lines[0]), []
         for number, line in enumerate(lines[1:], 2):
             try:
@@ -65,6 +68,9 @@ class Recording:
             pack = GesturePack(stored.device, y_axis=stored.y_axis)
             for example in stored.examples:
                 pack.add(example.gesture, example.strokes, times=example.times)
+            for example in stored.ordinary:
+                pack.add_ordinary(example.strokes, times=example.times)
+            pack.strictness = stored.strictness
         except TDGError as error:
             raise FileError(f"{self.path}: {error}") from None
         return pack

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from tdg_runtime.settings import Strictness
+
 FORMAT = "tdg-recording"
 VERSION = 1
 
@@ -20,6 +22,9 @@ class StoredPack(Struct):
     device: str
     y_axis: Literal["down", "up"]
     examples: list[StoredExample]
+    strictness: Strictness = "normal"
+    ordinary: list[StoredExample] = []
+    """Their `gesture` is empty."""
 
 
 class Header(Struct, kw_only=True):

@@ -16,6 +16,7 @@ from tdg_runtime.errors import FileError
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.recording.reader import SUFFIX
 from tdg_runtime.recording.records import End, Header, Record, StoredExample, StoredPack
+from tdg_runtime.strokes import Example
 
 
 def default_folder() -> Path:
@@ -95,16 +96,13 @@ class Recorder:
 
 
 def _stored(pack: GesturePack) -> StoredPack:
-    examples = [
-        StoredExample(
-            name,
-            [stroke.tolist() for stroke in each.strokes],
-            [times.tolist() for times in each.times] if each.times else None,
-        )
-        for name in pack
-        for each in pack.examples(name)
-    ]
-    return StoredPack(pack.device, pack.y_axis, examples)
+    def stored(name: str, example: Example) -> StoredExample:
+        times = [each.tolist() for each in example.times] if example.times else None
+        return StoredExample(name, [stroke.tolist() for stroke in example.strokes], times)
+
+    examples = [stored(name, each) for name in pack for each in pack.examples(name)]
+    ordinary = [stored("", each) for each in pack.ordinary]
+    return StoredPack(pack.device, pack.y_axis, examples, pack.strictness, ordinary)
 
 
 @contextmanager

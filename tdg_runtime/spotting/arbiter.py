@@ -38,7 +38,7 @@ class Arbiter:
             trail,
             announce,
         )
-        self._waiting: list[Candidate] = []
+        self.waiting: list[Candidate] = []
         self.announced: Candidate | None = None
         self.due = math.inf
         """When `decide` next has something to do."""
@@ -50,37 +50,37 @@ class Arbiter:
         # Refining is slow, so only a gesture's best proposal gets that far, and only a few gestures'.
         name = self._names[candidate.template]
         rivals = [
-            other for other in self._waiting if not other.refined and _overlap(other, candidate)
+            other for other in self.waiting if not other.refined and _overlap(other, candidate)
         ]
         twins = [other for other in rivals if self._names[other.template] == name]
         if self._beats(candidate, twins):
             candidate.due = t + SETTLE
-            self._waiting.append(candidate)
+            self.waiting.append(candidate)
             if len(rivals) >= MOST_RIVALS and not twins:
-                self._waiting.remove(min(candidate, *rivals, key=_evidence))
-            self.due = min(other.due for other in self._waiting)
+                self.waiting.remove(min(candidate, *rivals, key=_evidence))
+            self.due = min(other.due for other in self.waiting)
 
     def decide(self, now: float, final: bool) -> Work[None]:
         """Deal with the candidate that is due. With `final`, no more of this path will come."""
-        candidate = min(self._waiting, key=lambda each: each.due)
-        self._waiting.remove(candidate)
+        candidate = min(self.waiting, key=lambda each: each.due)
+        self.waiting.remove(candidate)
         if candidate.start < self._trail.arc(self._trail.oldest):
             pass  # the trail no longer holds its beginning
         elif not candidate.refined and (grown := self._judge.grown(candidate)):
             self.enter(grown, self._trail.time(self._trail.newest))
         elif (yield from self._survives(candidate, now)):
-            rivals = [other.due for other in self._waiting if _overlap(other, candidate)]
+            rivals = [other.due for other in self.waiting if _overlap(other, candidate)]
             moving = now - self._trail.time(self._trail.newest) < LONGEST_PAUSE
             if rivals or (
                 moving and not final and (yield from self._judge.longer_under_way(candidate))
             ):
                 candidate.due = max(rivals) if rivals else now + RECHECK
-                self._waiting.append(candidate)
+                self.waiting.append(candidate)
             else:
                 yield
                 self.announced = candidate
                 self._announce(candidate)
-        self.due = min((other.due for other in self._waiting), default=math.inf)
+        self.due = min((other.due for other in self.waiting), default=math.inf)
 
     def interrupt(self) -> None:
         self.announced = None
@@ -92,7 +92,7 @@ class Arbiter:
             return False
         return self._beats(
             candidate,
-            [other for other in self._waiting if other.refined and _overlap(other, candidate)],
+            [other for other in self.waiting if other.refined and _overlap(other, candidate)],
         )
 
     def _beats(self, candidate: Candidate, rivals: list[Candidate]) -> bool:
@@ -100,5 +100,5 @@ class Arbiter:
         if any(_evidence(rival) >= _evidence(candidate) for rival in rivals):
             return False
         for rival in rivals:
-            self._waiting.remove(rival)
+            self.waiting.remove(rival)
         return True

@@ -4,8 +4,13 @@ import math
 from collections import deque
 from collections.abc import Iterator
 
+from tdg_runtime.arrays import Floats
 from tdg_runtime.devices import Device
+from tdg_runtime.jobs import breathe
+from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.spotting.model import Model
 from tdg_runtime.spotting.spotter import Spotter
+from tdg_runtime.spotting.trail import Trail
 
 SHORTEST_INTERVAL = 0.0075  # samples that come faster add nothing to a hand's movement
 CLOCK_RESTART = 1.0  # a timestamp that is further back than this comes from a new clock
@@ -107,3 +112,16 @@ class Source:
             elif self.now >= spotter.due:
                 yield from spotter.advance(self.now)
             yield not queue and self.now < spotter.due
+
+
+def spot_all(model: Model, times: Floats, points: Floats) -> list[Gesture]:
+    """The gestures in a whole recording."""
+    found: list[Gesture] = []
+    source = Source(Spotter(model, Trail(model.vocabulary), found.append), model.vocabulary.device)
+    for t, point in zip(times.tolist(), points, strict=True):
+        source.push(tuple(point.tolist()), t)
+        breathe()
+    source.end()
+    while not source.work():
+        breathe()
+    return found

@@ -64,6 +64,9 @@ class Spotter:
             for name, own in self._vocabulary.gestures.items()
         }
 
+    def candidates(self) -> list[Gesture]:
+        return [self._as_gesture(candidate) for candidate in self._arbiter.waiting]
+
     def reset(self) -> None:
         """Forget what was learned of the device. The stream must have been interrupted."""
         self.trail.reset()
@@ -146,17 +149,20 @@ class Spotter:
                     self._arbiter.enter(candidate, trail.time(last))
 
     def _announce(self, candidate: Candidate) -> None:
+        if self._vocabulary.handicap(candidate.template) >= FAR / 2:
+            return  # it was switched off while it waited
+        self._deliver(self._as_gesture(candidate))
+        # After a rest, the same movement again is a new gesture, and not more of this one.
+        if self._rest_due == math.inf:
+            self._machete.interrupt()
+
+    def _as_gesture(self, candidate: Candidate) -> Gesture:
         trail = self.trail
         first, last = trail.index_at(candidate.start), trail.index_at(candidate.end)
         if candidate.end > (trail.arc(last) + trail.arc(last + 1)) / 2:
             last += 1
         times, points = trail.between(first, max(last, first + 1))
         times[0] = max(times[0], times[1] - REST / 4)  # the hand may have waited at the first point
-        if (handicap := self._vocabulary.handicap(candidate.template)) >= FAR / 2:
-            return  # it was switched off while it waited
-        score = candidate.score / handicap
+        score = candidate.score / self._vocabulary.handicap(candidate.template)
         name, sureness = self._vocabulary.names[candidate.template], confidence(candidate.ratio)
-        self._deliver(Gesture(name, sureness, times, points, self.source, score))
-        # After a rest, the same movement again is a new gesture, and not more of this one.
-        if self._rest_due == math.inf:
-            self._machete.interrupt()
+        return Gesture(name, sureness, times, points, self.source, score)

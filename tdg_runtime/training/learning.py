@@ -11,6 +11,7 @@ from tdg_runtime.jobs import breathe
 from tdg_runtime.matching.templates import Templates
 from tdg_runtime.matching.vocabulary import Vocabulary
 from tdg_runtime.pack import GesturePack
+from tdg_runtime.settings import BETAS
 from tdg_runtime.training.vkm import learn_thresholds
 from tdg_runtime.trajectory import Path
 
@@ -22,7 +23,7 @@ def dimensions_of(pack: GesturePack) -> int:
             f"Expected a GesturePack, not {type(pack).__name__}. To read a file, call "
             "GesturePack.load."
         )
-    if pack.dimensions is None:
+    if not pack or pack.dimensions is None:
         raise PackError("The pack has no gestures. Call pack.add(name, points) first.")
     return pack.dimensions
 
@@ -45,7 +46,10 @@ def learn(pack: GesturePack, overrides: Mapping[str, Any]) -> Vocabulary:
     gestures = np.array([group.start for group in siblings])
     if settings.threshold is None:
         inflation = device.inflation * settings.inflation
-        thresholds = learn_thresholds(paths, gestures, templates, settings.synthesiser) * inflation
+        beta = settings.beta or BETAS[pack.strictness]
+        thresholds = (
+            learn_thresholds(paths, gestures, templates, settings.synthesiser, beta) * inflation
+        )
     else:
         thresholds = np.full(len(paths), float(settings.threshold))
     return Vocabulary(

@@ -23,20 +23,25 @@ INFLATION = 1.2
 
 
 def learn_thresholds(
-    paths: Sequence[Path], gestures: Ints, templates: Templates, synthesiser: Synthesiser
+    paths: Sequence[Path],
+    gestures: Ints,
+    templates: Templates,
+    synthesiser: Synthesiser,
+    beta: float,
 ) -> Floats:
     """The worst score that each template accepts. `gestures` gives each path's gesture, in order."""
-    threshold = separate(*_synthetic_scores(paths, gestures, templates, synthesiser))
-    crowds = _crowds(paths, gestures, templates, 2.5 * threshold)
+    scores = _synthetic_scores(paths, gestures, templates, synthesiser)
+    threshold = separate(*scores, beta)
+    crowds = _crowds(paths, gestures, templates, 2.5 * separate(*scores))
     return np.asarray(threshold * _scales()[crowds - 1])
 
 
-def separate(positives: Floats, negatives: Floats) -> float:
-    """The threshold that gives the best F1."""
+def separate(positives: Floats, negatives: Floats, beta: float = 1) -> float:
+    """The threshold that gives the best F-beta (eq. 9.2)."""
     cuts = np.sort(positives)
     hits = np.arange(1, len(cuts) + 1)
     false_alarms = np.searchsorted(np.sort(negatives), cuts, side="right")
-    return _peak(cuts, 2 * hits / (hits + false_alarms + len(cuts)))
+    return _peak(cuts, (1 + beta**2) * hits / (hits + false_alarms + beta**2 * len(cuts)))
 
 
 def _peak(choices: Floats, f1: Floats) -> float:

@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,7 +11,7 @@ import pygame
 
 from tdg_games.kit.theme import CANVAS, RGB, mix
 from tdg_runtime import Example
-from tdg_runtime.pygame import draw_stroke, fit
+from tdg_runtime.pygame import draw_stroke, sketch
 
 Place = tuple[float, float] | pygame.Vector2
 Paint = RGB | tuple[int, int, int, int]
@@ -188,18 +188,6 @@ def paragraph(
 
 def spoken(name: str) -> str:
     return name.replace("_", " ")
-
-
-def sketch(
-    strokes: Sequence[np.ndarray], size: tuple[int, int], color: RGB, width: float = 3
-) -> pygame.Surface:
-    """Strokes fitted to a picture, with a dot where each starts."""
-    image = pygame.Surface(size, pygame.SRCALPHA)
-    points = fit(np.concatenate(strokes), image.get_rect().inflate(-3 * width - 2, -3 * width - 2))
-    for stroke in np.split(points, np.cumsum([len(each) for each in strokes])[:-1]):
-        draw_stroke(image, stroke, color, width)
-        draw_stroke(image, stroke[:1], color, width * 2.6)
-    return image
 
 
 @lru_cache(maxsize=2048)

@@ -19,6 +19,7 @@ class Button:
     action: Callable[[], object]
     rect: pygame.Rect
     key: int | None = None
+    chosen: bool = False
 
 
 class Menu:
@@ -55,7 +56,10 @@ class Menu:
     def draw(self, screen: pygame.Surface) -> None:
         theme = self._theme
         for i, button in enumerate(self.buttons):
-            lit, rect = i == self.focus, button.rect.move(0, 2 * (i == self._pressed))
+            lit, rect = (
+                i == self.focus or button.chosen,
+                button.rect.move(0, 2 * (i == self._pressed)),
+            )
             fill = theme.accent if lit else mix(theme.panel, theme.text, 0.06)
             art.panel(screen, rect, fill, min(14, rect.height // 3), None if lit else theme.edge)
             label = button.label if isinstance(button.label, str) else button.label()

@@ -43,8 +43,8 @@ class Session:
     def prepare(cls, game: Game, options: Options) -> "Session":
         """Raises now for all that would stop play later."""
         pack = GesturePack.find(options.pack or game.pack)
-        if pack.dimensions != 2:
-            found = f"points of {pack.dimensions} coordinates" if pack.dimensions else "no gestures"
+        if not pack or pack.dimensions != 2:
+            found = f"points of {pack.dimensions} coordinates" if pack else "no gestures"
             raise PackError(f"{options.pack} has {found}. The games need 2D gestures.")
         settings = (
             read_settings(options.settings_file, game.settings)

@@ -5,7 +5,7 @@ from tdg_games.kit.theme import CANVAS
 from tdg_games.kit.theme import HOUSE as THEME
 from tdg_games.standard.rules import KEEP, RETRY, Collector
 from tdg_runtime import GesturePack
-from tdg_runtime.pygame import draw_stroke
+from tdg_runtime.pygame import draw_stroke, sketch
 
 SHOWN = 6  # of the strokes kept
 _STAR = GesturePack.builtin("town").examples("star")[0]
@@ -31,7 +31,7 @@ class CollectorView:
         if request := rules.request:
             hud.prompt(screen, THEME, rules, request, "Please draw", pygame.Rect(440, 16, 400, 150))
         for _, event in rules.kept[len(self._kept) :]:
-            self._kept.append(art.sketch([event.points], (70, 70), THEME.dim, 2))
+            self._kept.append(sketch([event.points], (70, 70), THEME.dim, 2))
         for i, picture in enumerate(self._kept[: -SHOWN - 1 : -1]):
             art.panel(screen, pygame.Rect(16, 16 + 100 * i, 90, 90), THEME.panel, border=THEME.edge)
             screen.blit(picture, (26, 26 + 100 * i))

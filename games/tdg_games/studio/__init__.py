@@ -1,0 +1,37 @@
+"""`tdg studio`: make a gesture set, and know that it will work."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from tdg_games.kit.app import open_app
+from tdg_games.studio.document import Document
+from tdg_games.studio.pads import OscPad, Pad, PointerPad
+from tdg_games.studio.scene import Studio
+from tdg_runtime import GesturePack, InputError, Runtime
+from tdg_runtime.osc import Listener
+from tdg_runtime.pygame import save_screenshot
+
+
+def run(
+    pack: str,
+    device: str | None,
+    listen: str | None,
+    seconds: float,
+    headless: bool,
+    screenshot: Path | None,
+) -> None:
+    if headless and not screenshot:
+        raise InputError("Nobody can draw without a window. Add --screenshot.")
+    document = Document.open(pack, device, "generic" if listen else "pointer")
+    with open_app("tdg studio", headless) as app, ExitStack() as stack:
+        Runtime(GesturePack.builtin("town"), sources=1)  # compiles behind the loading screen
+        pad: Pad = PointerPad(document)
+        if listen:
+            listener = stack.enter_context(closing(Listener(listen, document.pack.dimensions)))
+            pad = OscPad(document, listener, listen, seconds)
+        app.scene = studio = Studio(app, document, pad)
+        if headless:
+            studio.analyst.finish()
+        app.run()
+        if screenshot:
+            save_screenshot(app.screen, screenshot)

@@ -1,0 +1,215 @@
+"""The studio's sides: the list of gestures, the findings, and the strictness."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, get_args
+
+import pygame
+
+from tdg_games.kit import art
+from tdg_games.kit.theme import mix
+from tdg_games.studio.look import (
+    FINDINGS,
+    GOOD,
+    LIST,
+    STRICTNESS,
+    THEME,
+    WELL,
+    pressed,
+    scrolled,
+    thumbnail,
+)
+from tdg_runtime import Strictness
+from tdg_runtime.checking import Finding
+
+if TYPE_CHECKING:
+    from tdg_games.studio.scene import Studio
+
+ROWS = [pygame.Rect(LIST.left + 8, LIST.top + 10 + 56 * i, LIST.width - 22, 54) for i in range(10)]
+LEVELS: dict[Strictness, str] = dict(
+    zip(
+        get_args(Strictness),
+        (
+            "Only careful gestures count.",
+            "Fewer false gestures, more misses.",
+            "A miss is as bad as a false gesture.",
+            "Fewer misses, more false gestures.",
+            "Even hurried gestures count.",
+        ),
+        strict=True,
+    )
+)
+STOPS = [
+    pygame.Rect(STRICTNESS.left + 12 + 58 * i, STRICTNESS.top + 48, 58, 44)
+    for i in range(len(LEVELS))
+]
+SERIOUS = ("confusable", "odd example")
+
+
+def scroll_bar(
+    screen: pygame.Surface, area: pygame.Rect, first: int, shown: int, total: int
+) -> None:
+    if total > shown:
+        track = area.inflate(0, -24)
+        top, height = (
+            track.top + track.height * first // total,
+            max(track.height * shown // total, 8),
+        )
+        pygame.draw.rect(screen, THEME.dim, (area.right - 9, top, 4, height), border_radius=2)
+
+
+def scroll_to(event: pygame.event.Event, area: pygame.Rect, first: int, total: int) -> int:
+    """The wheel scrolls, and so does a press by the bar, for those with no wheel."""
+    if place := pressed(event, pygame.Rect(area.right - 16, area.top, 16, area.height)):
+        return int((place[1] - area.top) / area.height * total)
+    return first + scrolled(event, area)
+
+
+class GestureList:
+    def __init__(self, studio: "Studio") -> None:
+        self._studio, self._first = studio, 0
+
+    def reveal(self, index: int) -> None:
+        self._first = min(max(self._first, index + 1 - len(ROWS)), index)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        self._first = scroll_to(event, LIST, self._first, len(self._studio.names))
+        for name, row in self._rows():
+            if pressed(event, row):
+                self._studio.select(name)
+
+    def draw(self, screen: pygame.Surface) -> None:
+        studio, pack = self._studio, self._studio.document.pack
+        troubled = {
+            name for each in studio.findings if each.kind in SERIOUS for name in each.gestures
+        }
+        for name, row in self._rows():
+            if name == studio.selected:
+                art.panel(screen, row, mix(THEME.panel, THEME.text, 0.08), 10, THEME.accent)
+            examples = pack.examples(name) if name in pack else ()
+            if examples:
+                art.put(screen, thumbnail(pack, examples[0], 46), (row.left + 30, row.centery))
+            typing = name == studio.selected and studio.typed is not None
+            words = studio.typed if typing else name
+            place = art.text(
+                screen, words or " ", 26, THEME.text, 140, midleft=(row.left + 62, row.top + 19)
+            )
+            if typing and studio.pad.now % 1 < 0.6:
+                screen.fill(
+                    THEME.accent, (place.right + 1 if words else place.left, row.top + 9, 2, 20)
+                )
+            note = (
+                "Type a name, then Enter"
+                if typing
+                else f"{len(examples)} example{'s' * (len(examples) != 1)}"
+            )
+            art.text(
+                screen,
+                note,
+                19,
+                THEME.accent if typing else THEME.dim,
+                midleft=(row.left + 62, row.top + 39),
+            )
+            if name in troubled:
+                art.put(screen, art.disc(5, THEME.danger), (row.right - 14, row.top + 18))
+        scroll_bar(screen, LIST, self._first, len(ROWS), len(studio.names))
+
+    def _rows(self) -> list[tuple[str, pygame.Rect]]:
+        names = self._studio.names
+        self._first = max(min(self._first, len(names) - len(ROWS)), 0)
+        return list(zip(names[self._first :], ROWS, strict=False))
+
+
+class Findings:
+    def __init__(self, studio: "Studio") -> None:
+        self._studio, self._first = studio, 0
+
+    def handle(self, event: pygame.event.Event) -> None:
+        self._first = scroll_to(event, FINDINGS, self._first, len(self._studio.findings))
+        for finding, card, _, _ in self._cards():
+            if pressed(event, card) and finding.gestures:
+                self._studio.select(finding.gestures[0], finding.example or 0)
+
+    def draw(self, screen: pygame.Surface) -> None:
+        studio, left = self._studio, FINDINGS.left + 16
+        checkup, cards = studio.analyst.checkup, list(self._cards())
+        art.text(screen, "Will it work?", 28, THEME.text, midleft=(left, FINDINGS.top + 26))
+        status = (
+            "checking"
+            if studio.analyst.busy
+            else f"{len(studio.findings)} to look at" * bool(cards)
+        )
+        art.text(screen, status, 20, THEME.dim, midright=(FINDINGS.right - 16, FINDINGS.top + 27))
+        for finding, card, problem, advice in cards:
+            art.panel(screen, card, WELL, 10)
+            color = THEME.danger if finding.kind in SERIOUS else THEME.accent
+            pygame.draw.rect(
+                screen, color, (card.left + 7, card.top + 10, 3, card.height - 20), border_radius=2
+            )
+            for i, line in enumerate(problem + advice):
+                size, ink = (21, THEME.text) if i < len(problem) else (19, THEME.dim)
+                art.text(
+                    screen,
+                    line,
+                    size,
+                    ink,
+                    card.width - 26,
+                    topleft=(card.left + 18, card.top + 10 + 18 * i + 3 * (i >= len(problem))),
+                )
+        scroll_bar(screen, FINDINGS, self._first, len(cards), len(studio.findings))
+        if not cards and not studio.analyst.busy:
+            words = (
+                "Nothing stands in its way." if checkup else "Problems appear here as you teach."
+            )
+            art.text(screen, words, 24, GOOD if checkup else THEME.dim, 290, center=FINDINGS.center)
+        if checkup:
+            cost = f"{checkup.stroke_ms:.2f} ms a stroke; {checkup.frame_ms:.2f} ms a frame with no button"
+            art.text(screen, cost, 18, THEME.dim, 286, midleft=(left, FINDINGS.bottom - 17))
+
+    def _cards(self) -> Iterator[tuple[Finding, pygame.Rect, list[str], list[str]]]:
+        findings, top = self._studio.findings, FINDINGS.top + 50
+        self._first = max(min(self._first, len(findings) - 1), 0)
+        for finding in findings[self._first :]:
+            problem, advice = (
+                textwrap.wrap(finding.problem, 35, max_lines=6),
+                textwrap.wrap(finding.advice, 40),
+            )
+            card = pygame.Rect(
+                FINDINGS.left + 10, top, FINDINGS.width - 26, 20 + 18 * len(problem + advice)
+            )
+            if card.bottom > FINDINGS.bottom - 30:
+                return
+            yield finding, card, problem, advice
+            top = card.bottom + 6
+
+
+class StrictnessControl:
+    def __init__(self, studio: "Studio") -> None:
+        self._studio = studio
+
+    def handle(self, event: pygame.event.Event) -> None:
+        for level, stop in zip(LEVELS, STOPS, strict=True):
+            if pressed(event, stop) and level != self._studio.document.pack.strictness:
+                with self._studio.editing() as pack:
+                    pack.strictness = level
+
+    def draw(self, screen: pygame.Surface) -> None:
+        chosen, area = self._studio.document.pack.strictness, STRICTNESS
+        art.text(
+            screen, chosen.capitalize(), 28, THEME.text, midleft=(area.left + 16, area.top + 26)
+        )
+        screen.fill(
+            THEME.edge,
+            (STOPS[0].centerx, STOPS[0].centery - 2, STOPS[-1].centerx - STOPS[0].centerx, 4),
+        )
+        for level, stop in zip(LEVELS, STOPS, strict=True):
+            art.put(
+                screen,
+                art.disc(12, THEME.accent) if level == chosen else art.disc(6, THEME.dim),
+                stop.center,
+            )
+        for words, stop in (("strict", STOPS[0]), ("forgiving", STOPS[-1])):
+            art.text(screen, words, 19, THEME.dim, center=(stop.centerx, stop.bottom + 6))
+        art.text(
+            screen, LEVELS[chosen], 23, THEME.text, 286, center=(area.centerx, area.bottom - 34)
+        )

@@ -1,0 +1,153 @@
+"""Trying gestures, and seeing why each attempt passed or failed."""
+
+import math
+from functools import partial
+
+import numpy as np
+import pygame
+
+from tdg_games.kit import art
+from tdg_games.kit.menu import Button
+from tdg_games.kit.theme import mix
+from tdg_games.studio.look import GOOD, PAD, SHELF, THEME, WELL, thumbnail
+from tdg_games.studio.pads import CORNER, SMALLEST, Sample, as_example
+from tdg_games.studio.tab import Tab
+from tdg_runtime import Example, GesturePack, Match
+from tdg_runtime.pygame import project, sketch
+
+ROWS = [
+    pygame.Rect(SHELF.left + 14, SHELF.top + 30 + 46 * i, SHELF.width - 28, 44) for i in range(3)
+]
+COLORS = (THEME.accent, mix(WELL, THEME.danger, 0.55))
+STAGE = PAD.inflate(-280, -150)
+REST = 0.7  # seconds, after which a pointer's movement that fired nothing was a missed attempt
+LONGEST = 4.0  # seconds of a stream that an attempt may take
+
+
+class Trying(Tab):
+    title = "Try"
+    attempt: Example | None = None
+    _spotted: str | None = None
+    """What a stream's attempt fired, which may be ""."""
+    _ranked: GesturePack | None = None
+    _nearest: tuple[Match, ...] = ()
+    _picture: pygame.Surface | None = None
+    _recent: tuple[Sample, ...] = ()
+    _lag = 0.0
+
+    @property
+    def prompt(self) -> str:
+        return f"{self.pad.how} any gesture" if self.document.pack else "Teach it a gesture first"
+
+    def buttons(self) -> list[Button]:
+        mode = CORNER.move(PAD.left + 12 - CORNER.left, 0)
+        buttons = [
+            Button("With no button" if self.streaming else "With a button", self._toggle, mode)
+        ]
+        if self.streaming and self.pad.trims:
+            buttons.append(
+                Button("It missed (Space)", self._missed, CORNER.move(-196, 0), pygame.K_SPACE)
+            )
+        for match, row in zip(self._nearest, ROWS, strict=False):
+            place = pygame.Rect(row.right - 150, row.top + 5, 150, 34)
+            buttons.append(Button("Keep as example", partial(self._keep, match.name), place))
+        return buttons
+
+    def take(self, take: Example) -> None:
+        self.attempt, self._spotted, self._ranked = take, None, None
+
+    def sample(self, sample: Sample | None) -> None:
+        if not (runtime := self.analyst.runtime):
+            return
+        if sample is None:
+            self._recent = ()
+            runtime.end()
+        elif len(sample[1]) == runtime.pack.dimensions:
+            self._recent = (
+                *(each for each in self._recent if sample[0] - each[0] < LONGEST),
+                sample,
+            )
+            self._lag = self.pad.now - sample[0]
+            runtime.push(sample[1], sample[0])
+
+    def update(self) -> None:
+        now, analyst = self.pad.now - self._lag, self.analyst
+        for gesture in analyst.runtime.update(now) if analyst.runtime else ():
+            self.take(Example((gesture.points,), (gesture.times,)))
+            self._spotted, self._recent = gesture.name, ()
+        if self._recent and now - self._recent[-1][0] > REST and not self.pad.trims:
+            self._missed()
+        if self._ranked is not self.document.pack:
+            self._nearest, self._picture = (), None
+            if self.attempt and analyst.learned is self.document.pack:
+                self._explain(self.attempt, analyst.learned)
+
+    def draw(self, screen: pygame.Surface) -> None:
+        if self._picture and not self.pad.active:
+            screen.blit(self._picture, STAGE)
+        if not (self._nearest and self._ranked):
+            art.text(
+                screen, "The nearest gestures appear here.", 23, THEME.dim, center=SHELF.center
+            )
+            return
+        art.text(screen, "close enough", 18, THEME.dim, center=(ROWS[0].left + 350, SHELF.top + 20))
+        for i, (match, row) in enumerate(zip(self._nearest, ROWS, strict=False)):
+            color = COLORS[i] if i < len(COLORS) else THEME.dim
+            picture = thumbnail(
+                self._ranked, self._ranked.examples(match.name)[match.example], 40, color
+            )
+            art.put(screen, picture, (row.left + 22, row.centery))
+            art.text(screen, match.name, 26, THEME.text, 170, midleft=(row.left + 52, row.centery))
+            bar = pygame.Rect(row.left + 230, row.centery - 6, 240, 12)
+            distance = math.sqrt(-math.log2(max(match.confidence, 1e-300)))  # 1 at the threshold
+            art.bar(
+                screen, bar, 1 / (1 + distance), GOOD if distance <= 1 else THEME.dim, THEME.edge
+            )
+            screen.fill(THEME.text, (bar.centerx - 1, bar.top - 5, 2, bar.height + 10))
+
+    def _explain(self, attempt: Example, pack: GesturePack) -> None:
+        recognizer, self._ranked = self.analyst.recognizer, pack
+        if not recognizer or attempt.points.shape[1] != pack.dimensions:
+            return
+        self._nearest = tuple(recognizer.rank(attempt.strokes)[: len(ROWS)])
+        self._picture = pygame.Surface(STAGE.size, pygame.SRCALPHA)
+        for match, color in reversed(list(zip(self._nearest, COLORS, strict=False))):
+            self._picture.blit(
+                sketch(
+                    project(pack, pack.examples(match.name)[match.example]), STAGE.size, color, 3
+                ),
+                (0, 0),
+            )
+        self._picture.blit(sketch(project(pack, attempt), STAGE.size, THEME.ink, 5), (0, 0))
+        if not self._nearest:
+            return
+        best = self._nearest[0]
+        if self._spotted or (self._spotted is None and best.confidence >= 0.5):
+            self.studio.say(f"“{self._spotted or best.name}”", GOOD)
+        elif best.confidence >= 0.5:
+            self.studio.say(
+                f"Not spotted, though with a button it would pass as “{best.name}”.", THEME.accent
+            )
+        else:
+            self.studio.say(
+                f"No gesture. The nearest is “{best.name}”, drawn in gold.", THEME.danger
+            )
+
+    def _missed(self) -> None:
+        recent, self._recent = list(self._recent), ()
+        if recent and (
+            self.pad.trims or np.ptp([point for _, point in recent], axis=0).max() > 4 * SMALLEST
+        ):
+            self.take(as_example(recent))
+            self._spotted = ""
+
+    def _keep(self, name: str) -> None:
+        if attempt := self.attempt:
+            with self.studio.editing() as pack:
+                pack.add(name, attempt.strokes, times=attempt.times, trim=self.pad.trims)
+                self.attempt = None
+                self.studio.say(f"Kept as an example of “{name}”.", GOOD)
+
+    def _toggle(self) -> None:
+        self.streaming, self._recent = not self.streaming, ()
+        self.pad.cancel()

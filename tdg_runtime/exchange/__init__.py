@@ -1,0 +1,1 @@
+"""Gestures to and from other programs' files."""

@@ -1,0 +1,30 @@
+"""A gesture's card, for a game's tutorial: its look, and the PNG form."""
+
+import io
+
+from tdg_runtime.arrays import Floats
+
+SIZE = (400, 460)
+BOX = (50, 50, 300, 300)
+CAPTION = 410
+WIDTH = 9
+PAPER, INK, TEXT = "#1b2038", "#78dcff", "#e8ecfa"
+
+
+def render_png(name: str, lines: list[Floats]) -> bytes:
+    import pygame  # only this format needs it
+
+    from tdg_runtime.pygame import sketch
+
+    pygame.font.init()
+    card = pygame.Surface(SIZE, pygame.SRCALPHA)
+    pygame.draw.rect(card, PAPER, card.get_rect(), border_radius=28)
+    area = pygame.Rect(BOX).inflate(5 * WIDTH, 5 * WIDTH)
+    card.blit(sketch(lines, area.size, INK, WIDTH), area)
+    caption = pygame.font.Font(None, 54).render(name, True, TEXT)
+    caption = pygame.transform.smoothscale_by(
+        caption, min(area.width / max(caption.get_width(), 1), 1)
+    )
+    card.blit(caption, caption.get_rect(center=(area.centerx, CAPTION)))
+    pygame.image.save(card, file := io.BytesIO(), "png")
+    return file.getvalue()
