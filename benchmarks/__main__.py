@@ -6,10 +6,11 @@ from pathlib import Path
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 
-from benchmarks import core, findings, games, hosts, osc, studio
+from benchmarks import accuracy, core, findings, games, hosts, osc, studio
 from benchmarks.measure import REFERENCE_YARDSTICK, UNITS, yardstick
 
 BENCHMARKS = [
+    *accuracy.BENCHMARKS,
     *core.BENCHMARKS,
     *hosts.BENCHMARKS,
     *games.BENCHMARKS,

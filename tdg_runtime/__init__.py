@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 from tdg_runtime.errors import FileError, InputError, PackError, TDGError
 
 if TYPE_CHECKING:
+    from tdg_runtime.filtering.steadier import Steadier as Steadier
+    from tdg_runtime.matching.prefixes import Progress as Progress
+    from tdg_runtime.options import Options as Options
     from tdg_runtime.pack import GesturePack as GesturePack
     from tdg_runtime.recognizer import Match as Match
     from tdg_runtime.recognizer import Recognizer as Recognizer
@@ -22,10 +25,13 @@ _HOMES = {
     "Gesture": "spotting.gesture",
     "GesturePack": "pack",
     "Match": "recognizer",
+    "Options": "options",
+    "Progress": "matching.prefixes",
     "Recognizer": "recognizer",
     "Runtime": "runtime",
     "Settings": "settings",
     "Stats": "runtime",
+    "Steadier": "filtering.steadier",
     "Strictness": "settings",
 }
 __all__ = ["FileError", "InputError", "PackError", "TDGError"]

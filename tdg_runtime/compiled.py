@@ -26,6 +26,7 @@ def kernel(function: Function) -> Function:
         # Not fastmath=True, which assumes that nothing is NaN or infinite.
         fastmath={"contract", "reassoc", "nsz", "arcp"},
         no_cfunc_wrapper=True,
+        _nrt=False,  # no kernel allocates, and counting references would cost more than some do
     )
     with suppress(RuntimeError):  # no folder is writable, so each start compiles
         dispatcher.enable_caching()

@@ -106,7 +106,7 @@ def _store(context: Any, builder: Any, signature: Any, args: Any) -> None:
 def _call(builder: Any, name: str, result: Any, vector: Any) -> Any:
     kind = ir.FunctionType(result, [_VECTOR])
     function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f32")
-    return builder.call(function, [vector])
+    return builder.call(function, [vector], fastmath=["nnan", "nsz"])  # no lane is ever NaN
 
 
 def _if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:

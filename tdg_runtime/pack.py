@@ -1,10 +1,11 @@
 """A named set of gesture examples."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,7 @@ from tdg_runtime.errors import FileError, PackError, TDGError, unknown
 from tdg_runtime.formats import pack_file
 from tdg_runtime.idle import active_span
 from tdg_runtime.jobs import breathe
+from tdg_runtime.options import Options
 from tdg_runtime.settings import BETAS, Strictness
 from tdg_runtime.strokes import SHORTEST, Example, Points, as_example
 
@@ -49,6 +51,7 @@ class GesturePack:
         self._device = device
         self._y_axis: YAxis = y_axis or ("down" if device == "pointer" else "up")
         self._gestures: dict[str, list[Example]] = {}
+        self._options: dict[str, Options] = {}
         self._ordinary: list[Example] = []
         self._strictness: Strictness = "normal"
         self._count = 0
@@ -93,6 +96,9 @@ class GesturePack:
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
 
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name in self._gestures
+
     def __repr__(self) -> str:
         return f"<GesturePack {self._device}: {len(self)} gestures, {self._count} examples>"
 
@@ -100,6 +106,31 @@ class GesturePack:
         if name not in self._gestures:
             raise PackError(unknown("gesture", name, self._gestures))
         return tuple(self._gestures[name])
+
+    def options(self, name: str) -> Options:
+        self.examples(name)
+        return self._options.get(name, Options())
+
+    def set_options(self, name: str, **changes: Any) -> None:
+        """Change fields of a gesture's `Options`, as in `set_options("circle", any_start=True)`."""
+        known = asdict(self.options(name))
+        for option, value in changes.items():
+            if option not in known:
+                raise PackError(unknown("option", option, known))
+            if not (isinstance(value, bool) or (value is None and option == "held")):
+                raise PackError(f"{option} must be True or False, not {value!r}.")
+        options, device, dimensions = (
+            Options(**known | changes),
+            DEVICES[self._device],
+            self.dimensions or 0,
+        )
+        if options.held and not device.has_joints(dimensions):
+            raise PackError("Only the joints of a hand or a skeleton can hold a pose.")
+        if (options.any_rotation or options.either_hand) and not device.can_turn(dimensions):
+            raise PackError(
+                f"A {self._device} of {dimensions} coordinates cannot be turned or mirrored."
+            )
+        self._options[name] = options
 
     def add(
         self, name: str, points: Points, *, times: ArrayLike | None = None, trim: bool = False
@@ -115,7 +146,7 @@ class GesturePack:
         example = as_example(points, times)
         self._check(example, f"This example of {name!r}")
         if trim and len(example.strokes) == 1:
-            span = active_span(DEVICES[self._device].to_path(example.points))
+            span = active_span(DEVICES[self._device].unflipped(example.points))
             example = as_example(example.points[span], example.times and example.times[0][span])
         self._gestures.setdefault(name, []).append(example)
         self._count += 1
@@ -136,6 +167,7 @@ class GesturePack:
         _check_name(new_name)
         if new_name != name and new_name in self._gestures:
             raise PackError(f"There is already a gesture called {new_name!r}.")
+        self._options[new_name] = self._options.pop(name, Options())
         self._gestures = {
             new_name if each == name else each: examples
             for each, examples in self._gestures.items()
@@ -148,6 +180,7 @@ class GesturePack:
             raise PackError(f"{name!r} has {count} examples, so there is none at index {example}.")
         if example is None or count == 1:
             self._count -= len(self._gestures.pop(name))
+            self._options.pop(name, None)
         else:
             del self._gestures[name][example]
             self._count -= 1
@@ -165,9 +198,25 @@ class GesturePack:
         pack._strictness = self._strictness
         if pack.y_axis == self._y_axis:
             pack._gestures = {name: examples.copy() for name, examples in self._gestures.items()}
+            pack._options = self._options.copy()
             pack._ordinary, pack._count = self._ordinary.copy(), self._count
         else:
             pack.merge(self)
+        return pack
+
+    def with_examples(self, examples: Iterable[tuple[str, Example]]) -> "GesturePack":
+        """A copy with these (name, example) pairs in place of its own. Options are kept."""
+        pack, own = self.copy(), {(name, each) for name in self for each in self._gestures[name]}
+        pack._gestures, pack._count = {}, 0
+        for name, example in examples:
+            if (name, example) in own and pack._count < MOST_EXAMPLES:  # it has been checked
+                pack._gestures.setdefault(name, []).append(example)
+                pack._count += 1
+            else:
+                pack.add(name, example.strokes, times=example.times)
+        pack._options = {
+            name: each for name, each in self._options.items() if name in pack._gestures
+        }
         return pack
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -205,8 +254,9 @@ class GesturePack:
 
     def _contents(self) -> pack_file.Contents:
         gestures = {name: self.examples(name) for name in self}
+        options = {name: each for name, each in self._options.items() if each != Options()}
         return pack_file.Contents(
-            self._device, self._y_axis, self._strictness, gestures, self.ordinary
+            self._device, self._y_axis, self._strictness, gestures, options, self.ordinary
         )
 
     def _take(self, contents: pack_file.Contents, flip: bool = False) -> None:
@@ -216,6 +266,8 @@ class GesturePack:
         for name, examples in contents.gestures.items():
             for example in examples:
                 self.add(name, strokes(example), times=example.times)
+        for name, options in contents.options.items():
+            self.set_options(name, **asdict(options))
         for example in contents.ordinary:
             self.add_ordinary(strokes(example), times=example.times)
 
@@ -234,15 +286,13 @@ class GesturePack:
                 f"{subject} has {dimensions} coordinates a point, but the pack has "
                 f"{self.dimensions}."
             )
-        if device.axes and dimensions % device.axes:
+        if device.senses == "rotations" and dimensions % 4:
             raise PackError(
                 f"{subject} has {dimensions} coordinates a point, but a {self._device} takes them "
-                f"in groups of {device.axes}."
+                "in groups of 4."
             )
-        if (
-            np.linalg.norm(np.diff(device.to_path(example.points), axis=0), axis=1).sum()
-            <= SHORTEST
-        ):
+        length = np.linalg.norm(np.diff(device.unflipped(example.points), axis=0), axis=1).sum()
+        if length <= SHORTEST and not device.has_joints(dimensions):  # joints may hold a pose
             raise NoMovement(f"{subject} has no movement.")
 
 

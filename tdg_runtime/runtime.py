@@ -1,24 +1,26 @@
 """Finding gestures in continuous input, inside a frame budget."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from time import perf_counter
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tdg_runtime.errors import InputError, PackError
-from tdg_runtime.jobs import Job
+from tdg_runtime.matching.prefixes import Progress
 from tdg_runtime.matching.vocabulary import Context, as_weights
 from tdg_runtime.pack import GesturePack
+from tdg_runtime.space.space import Player
 from tdg_runtime.spotting.gesture import Gesture
 from tdg_runtime.spotting.source import FORGET, Source
 from tdg_runtime.spotting.spotter import WORST_SCORE, Spotter
 from tdg_runtime.spotting.trail import Trail
-from tdg_runtime.strokes import LARGEST
+from tdg_runtime.strokes import LARGEST, Points
+from tdg_runtime.training.adaptation import Learner
 from tdg_runtime.training.learning import dimensions_of
 from tdg_runtime.training.ordinary import learn_model
 
@@ -84,10 +86,13 @@ class Runtime:
         """The pack in use. Changing it has no effect; see `swap`."""
         self.listeners: list[Callable[[Gesture], object]] = []
         """Each is called with every gesture that `update` returns."""
-        self._settings, self._dimensions = settings, self._model.vocabulary.dimensions
+        self._settings, self._dimensions = settings, self._model.vocabulary.space.dimensions
         self._max_backlog, self._own_clocks = max_backlog, own_clocks
         self._weights: dict[str, float] | None = None
-        self._learning: Job | None = None
+        self._learner = Learner(pack, self._adopt)
+        self._space, chosen = self._model.vocabulary.space, self._model.vocabulary.settings
+        self._anyone = self._space.player(chosen.heading, chosen.mirrored)
+        self._players: dict[Hashable, Player] = {}
         self._found: list[Gesture] = []
         self._sources: dict[Hashable, Source] = {}
         self._spare = [self._allocate() for _ in range(sources)]
@@ -155,9 +160,8 @@ class Runtime:
                 break
         for feed in idle:
             self._retire(feed)
-        if self._learning is not None and clock < deadline:
-            if self._learning.work_until(deadline - _LEARNING_RESERVE):
-                self._learning = None
+        if self._learner.busy and clock < deadline:
+            self._learner.work_until(deadline - _LEARNING_RESERVE)
             clock = perf_counter()
         self._used = clock - began + self._pushing
         self._pushing = 0.0
@@ -195,11 +199,47 @@ class Runtime:
                 f"This runtime is for a {self.pack.device} of {self._dimensions} coordinates, and "
                 f"the pack is for a {pack.device} of {pack.dimensions}. Make a new Runtime."
             )
-        self._learning = Job(partial(self._adopt, pack.copy()))
+        self._learner.swap(pack)
+
+    def confirm(
+        self,
+        name: str,
+        points: Points,
+        times: ArrayLike | None = None,
+        source: Hashable = "default",
+    ) -> None:
+        """Say that the player meant `name` by these samples, so that it learns their style.
+
+        The latest three attempts at each gesture are learned beside its examples, as in `swap`.
+        """
+        player = self._players.get(source, self._anyone)
+        self._learner.confirm(name, self._space.as_example(points, times, player))
 
     @property
     def swapping(self) -> bool:
-        return self._learning is not None
+        return self._learner.busy
+
+    def orient(
+        self, heading: float = 0, mirrored: bool = False, source: Hashable = "default"
+    ) -> None:
+        """Say by how many degrees a player has turned, and whether to swap their left and right."""
+        player = self._space.player(heading, mirrored)
+        if player == self._anyone:
+            self._players.pop(source, None)
+        elif source in self._players or len(self._players) < MOST_SOURCES:
+            self._players[source] = player
+        else:
+            raise InputError(
+                f"{MOST_SOURCES} sources are oriented already. Turn those that have gone back."
+            )
+        if feed := self._sources.get(source):
+            feed.orient(player)
+
+    def progress(
+        self, source: Hashable = "default", among: Collection[str] | None = None
+    ) -> list[Progress]:
+        """The gestures that a source's movement may become, the likeliest first."""
+        return feed.spotter.progress(among) if (feed := self._sources.get(source)) else []
 
     def scores(self, source: Hashable = "default") -> dict[str, float]:
         """A rough, running distance from 0 to 4 between a source's latest movement and each gesture."""
@@ -220,12 +260,10 @@ class Runtime:
 
     def _allocate(self) -> Source:
         vocabulary = self._model.vocabulary
-        return Source(
-            Spotter(self._model, Trail(vocabulary), self._found.append), vocabulary.device
-        )
+        return Source(Spotter(self._model, Trail(vocabulary), self._found.append))
 
     def _adopt(self, pack: GesturePack) -> None:
-        model = learn_model(pack, self._settings)
+        model = learn_model(pack, self._settings, self._space)
         ready: dict[Source, Spotter] = {}
         while waiting := [
             each for each in (*self._spare, *self._sources.values()) if each not in ready
@@ -246,6 +284,7 @@ class Runtime:
             )
         feed = self._sources[name] = self._spare.pop() if self._spare else self._allocate()
         feed.spotter.source = name
+        feed.orient(self._players.get(name, self._anyone))
         return feed
 
     def _retire(self, feed: Source) -> None:

@@ -10,6 +10,9 @@ from tdg_runtime.errors import InputError, unknown
 Matcher = Literal["jackknife", "penny-pincher"]
 Cost = Literal["inner-product", "euclidean"]
 Synthesiser = Literal["gpsr", "warp"]
+CountRule = Literal["realism", "scores"]
+Negatives = Literal["mincer", "splice"]
+Filter = Literal["exponential", "double-exponential", "moving-average", "kalman", "one-euro"]
 
 Strictness = Literal["very strict", "strict", "normal", "forgiving", "very forgiving"]
 # How many times as bad a missed gesture is as a false one: the beta of F-beta (9.1.1).
@@ -17,11 +20,20 @@ BETAS: dict[Strictness, float] = dict(
     zip(get_args(Strictness), (0.2, 0.45, 1.0, 2.2, 5.0), strict=True)
 )
 
-_CHOICES = {"matcher": Matcher, "cost": Cost, "synthesiser": Synthesiser}
+_CHOICES = {
+    "matcher": Matcher,
+    "cost": Cost,
+    "synthesiser": Synthesiser,
+    "count_rule": CountRule,
+    "negatives": Negatives,
+    "filter": Filter,
+}
 _RANGES = {
     "resample_count": (4, 512),
     "band": (0, 1),
     "shape_weight": (0, 100),
+    "stretch": (0, 1),
+    "heading": (-1e6, 1e6),
     "threshold": (1e-9, math.inf),
     "inflation": (0.1, 10),
     "beta": (0.05, 20),
@@ -45,6 +57,8 @@ class Settings:
     """How far Jackknife may warp, as a share of the path."""
     shape_weight: float = 0.3
     """The weight of position beside direction. 0 gives the published measure."""
+    stretch: float = 0.5
+    """How far a path is stretched towards equal width and height, from 0 to 1."""
     corrections: bool = True
     """Whether Jackknife inflates a score when proportions differ."""
     threshold: float | None = None
@@ -55,12 +69,22 @@ class Settings:
     """How many times as bad a miss is as a false gesture. `None` follows the pack's strictness."""
     synthesiser: Synthesiser = "gpsr"
     """How examples are varied to learn the threshold. "warp" uses no stochastic resampling."""
+    count_rule: CountRule = "realism"
+    """Which of GPSR's rules gives the number of points: that of 8.2, or "scores" for 9.3.2."""
+    negatives: Negatives = "mincer"
+    """How near misses are made to learn the threshold."""
+    filter: Filter = "exponential"
     smoothing: float | None = None
     """The filter on continuous input, from 0 (none) to 0.99. `None` has Pitch Pipe tune it."""
     start_angle: float = 20.0
     """Movement within this many degrees of a gesture's first direction belongs to its start."""
     min_size: float = 0.0
     """Paths shorter than this, in the input's own unit, are never gestures."""
+
+    heading: float = 0.0
+    """Degrees by which players have turned since the examples. A skeleton finds its own."""
+    mirrored: bool = False
+    """Swap left and right, for a left-handed player or a mirrored camera."""
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():

@@ -58,6 +58,8 @@ def _as_arrays(values: Points, ndim: int, expected: str) -> list[Floats]:
 
 def as_strokes(points: Points) -> list[Floats]:
     """Copy a stroke, or a sequence of strokes, leaving out the empty ones."""
+    if type(points) is np.ndarray and points.ndim == 2 and points.dtype == float and points.size:
+        return [points.copy()]  # the usual case, at a third of the cost
     return _as_arrays(
         points, 2, "points of equal length, such as [(x, y), ...], or a list of such strokes"
     )

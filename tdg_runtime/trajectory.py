@@ -20,16 +20,17 @@ class Path(NamedTuple):
     arcs: Floats
 
     @classmethod
-    def through(cls, points: Floats) -> "Path":
-        """The path through a copy of `points`, without repeated or unusable ones."""
+    def through(cls, points: Floats, jitter: float = 0.0) -> "Path":
+        """The path through a copy of `points`, without repeated or unusable ones. See `trace`."""
         points = np.array(points, np.float64, order="C")
         arcs = np.empty(len(points))
-        count, _ = trace(points, arcs)
+        count, _ = trace(points, arcs, jitter)
         return cls(points[:count], arcs[:count])
 
     @property
     def length(self) -> float:
-        return float(self.arcs[-1])
+        length: float = self.arcs.item(-1)
+        return length
 
     @property
     def diagonal(self) -> float:
@@ -56,11 +57,21 @@ def integrate(steps: Floats) -> Floats:
 
 
 @kernel
-def trace(points: Floats, arcs: Floats) -> tuple[int, int]:
+def trace(points: Floats, arcs: Floats, jitter: float) -> tuple[int, int]:
     """Pack the distinct, usable points at the front, and fill in their arcs.
 
+    A step must be longer than `jitter` times the path's reach, so noise and idling add no length.
     Returns how many were kept, and how many were unusable.
     """
+    reach, origin = 0.0, 0
+    for i in range(0, len(points) if jitter else 0, max(len(points) // 16, 1)):
+        away = 0.0
+        for axis in range(points.shape[1]):
+            away += (points[i, axis] - points[origin, axis]) ** 2
+        if away < LARGEST**2:
+            reach = max(reach, away)
+        elif reach == 0:
+            origin = i
     kept = unusable = 0
     for i in range(len(points)):
         previous = max(kept - 1, 0)
@@ -70,7 +81,7 @@ def trace(points: Floats, arcs: Floats) -> tuple[int, int]:
             step += (points[i, axis] - points[previous, axis]) ** 2
         if not size < LARGEST**2:
             unusable += 1
-        elif kept == 0 or step > 0:
+        elif kept == 0 or step > jitter * jitter * reach:
             arcs[kept] = arcs[previous] + math.sqrt(step) if kept else 0.0
             if kept != i:
                 for axis in range(points.shape[1]):

@@ -27,8 +27,10 @@ def unit(vector):
     return vector / np.linalg.norm(vector)
 
 
-def describe(points, steps):
-    even = resample(points, steps)
+def describe(points, steps, stretch=0):
+    plain = resample(points, steps)
+    spreads = ((plain[1:] + plain[:-1]) / 2).std(axis=0)
+    even = plain / np.maximum(spreads / spreads.max(), 0.5) ** stretch
     vectors = np.diff(even, axis=0)
     shape = (even[1:] + even[:-1]) / 2
     shape -= shape.mean(axis=0)
@@ -36,8 +38,8 @@ def describe(points, steps):
     return (
         [unit(v) for v in vectors],
         shape,
-        unit(abs(vectors).sum(axis=0)),
-        unit(np.ptp(even, axis=0)),
+        unit(abs(np.diff(plain, axis=0)).sum(axis=0)),
+        unit(np.ptp(plain, axis=0)),
     )
 
 
@@ -50,8 +52,8 @@ def shape_distance(a, b, steps):
 
 def penny_pincher(a, b, settings):
     pairs = zip(
-        describe(a, settings.resample_count)[0],
-        describe(b, settings.resample_count)[0],
+        describe(a, settings.resample_count, settings.stretch)[0],
+        describe(b, settings.resample_count, settings.stretch)[0],
         strict=True,
     )
     return np.mean([1 - u @ v for u, v in pairs])
@@ -59,7 +61,10 @@ def penny_pincher(a, b, settings):
 
 def jackknife(a, b, settings):
     n = settings.resample_count
-    (u, p, *outline), (v, q, *other) = describe(a, n), describe(b, n)
+    (u, p, *outline), (v, q, *other) = (
+        describe(a, n, settings.stretch),
+        describe(b, n, settings.stretch),
+    )
     table = np.full((n + 1, n + 1), np.inf)
     table[0, 0] = 0
     for i in range(n):

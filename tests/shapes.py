@@ -29,6 +29,20 @@ def pack_of(*names):
     return pack
 
 
+CROSSES = {
+    "X": [[(0, 0), (200, 200)], [(200, 0), (0, 200)]],
+    "plus": [[(100, 0), (100, 200)], [(0, 100), (200, 100)]],
+    "H": [[(0, 0), (0, 200)], [(150, 0), (150, 200)], [(0, 100), (150, 100)]],
+}
+
+
+def crosses():
+    pack = GesturePack()
+    for name, strokes in CROSSES.items():
+        pack.add(name, strokes)
+    return pack
+
+
 def shape(name):
     if name in SHAPES:
         return np.array(SHAPES[name], float)

@@ -4,7 +4,7 @@ import time
 
 import pytest
 from peers import bridge_process, bundle, message, points, stroke
-from shapes import SHAPES, pack_of, play, shape, stream
+from shapes import CROSSES, SHAPES, crosses, pack_of, play, shape, stream
 from test_cli import tdg
 
 from tdg_runtime import GesturePack, Runtime
@@ -239,3 +239,43 @@ def test_liblo_agrees(peer):
         assert "Stopped after 6 points. Dropped: none." in bridge.stdout.read()
     assert '/tdg/gesture sifsfff "star" 8' in line
     assert GesturePack.builtin("town").names[8] == "star"
+
+
+def line(points, source="a", start=0):
+    moves = [
+        message("/tdg/point", source, start + 10 * i, *map(float, point))
+        for i, point in enumerate(points)
+    ]
+    return [message("/tdg/stroke/begin", source), *moves, message("/tdg/stroke/end", source)]
+
+
+def test_several_strokes_are_one_gesture(peer, start_bridge):
+    start_bridge(crosses())
+    for i, part in enumerate(CROSSES["H"][::-1]):
+        peer.send(*line(part, start=100 * i))
+    assert peer.gestures(1) == ["H"] and not peer.got("/tdg/rejected")
+
+
+@pytest.mark.parametrize("messages", [stroke, points])
+def test_a_watcher_hears_of_progress_and_details(peer, start_bridge, messages):
+    start_bridge()
+    peer.send(message("/tdg/watch", 1))
+    packets = messages("star")
+    peer.send(*packets[: len(packets) // 2])
+    peer.until(
+        lambda: any(each[2:3] == ["star"] and each[3] > 0.4 for each in peer.got("/tdg/progress"))
+    )
+    peer.send(*packets[len(packets) // 2 :])
+    ((name, source, size, angle, _, neatness),) = peer.expect("/tdg/detail")
+    assert (name, source) == ("star", "a") and size > 200 and abs(angle) < 15 and neatness > 0.5
+    peer.until(lambda: peer.got("/tdg/progress")[-1] == ["a", 0])
+
+
+def test_a_player_can_be_turned_and_their_style_learned(peer, start_bridge):
+    bridge = start_bridge(pack_of("L", "square"))
+    peer.send(message("/tdg/player", "b", 180.0, 0), *line(-shape("L"), "b"))
+    assert peer.gestures(1) == ["L"]
+    peer.send(*line(shape("zigzag")), message("/tdg/confirm", "L", "a"))
+    peer.until(lambda: len(bridge.library.pack.examples("L")) == 2)
+    peer.send(*line(shape("zigzag"), start=500), message("/tdg/confirm", "L", "nobody"))
+    assert peer.gestures(2) == ["L", "L"] and bridge.drops == {"nothing to confirm": 1}

@@ -7,6 +7,7 @@ import sys
 import tracemalloc
 from pathlib import Path
 
+import bodies
 import numpy as np
 import pytest
 from shapes import SHAPES, names, pack_of, play, scribble, shape, stream
@@ -137,7 +138,21 @@ def no_kernel_compiles_after_a_constructor():
             "square",
             "L",
         ]
+    runtime.orient(30, True)
+    runtime.confirm("L", points)
+    play(runtime, times + 20, points)
+    runtime.progress()
+    assert signatures() == ready
+
+    rng = np.random.default_rng(0)
+    runtime, ready = Runtime(bodies.pack_of("skeleton", bodies.skeleton, rng), None), signatures()
+    runtime.pack.set_options("wave", held=True)
+    runtime.swap(runtime.pack)
+    assert play(runtime, *bodies.with_rests([bodies.skeleton("punch", rng)], rng))
+    assert signatures() == ready
+
     recognizer, frozen = Recognizer(pack_of(*SHAPES)), shape("circle")
+    ready = signatures()
     frozen.flags.writeable = False
     for points in (
         frozen,

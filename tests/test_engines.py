@@ -21,7 +21,9 @@ def events(output):
     return [
         line
         for line in output.splitlines()
-        if line.startswith(("connected", "listed", "gesture", "rejected", "recorded"))
+        if line.startswith(
+            ("connected", "listed", "gesture", "rejected", "recorded", "size", "progress")
+        )
     ]
 
 
@@ -46,6 +48,8 @@ def test_godot_starts_a_bridge_and_gets_its_signals(tmp_path):
         "listed 10",
         "gesture star from mouse",
         "gesture star from touch 0",
+        "size 400",
+        "progress true",
         "rejected mouse",
         'recorded ["火 a+b", 1]',
         "gesture 火 a+b from mouse",
@@ -93,6 +97,8 @@ def test_the_unity_packages_protocol_code_drives_a_bridge_through_a_restart(tmp_
         "connected True",
         "rejected mouse",
         "gesture 火 a+b from mouse",
+        "gesture 火 a+b from mouse",
+        "size 141",
     ]
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pygame
 import pytest
 from pygame.event import Event
-from shapes import SWIPES, pack_of, stream
+from shapes import CROSSES, SWIPES, crosses, pack_of, stream
 
 from tdg_runtime import GesturePack, InputError, PackError
 from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, RecordScreen, draw_stroke
@@ -219,3 +219,55 @@ def test_the_record_screen_refuses_a_taken_shape_and_starts_again_on_a_new_one()
         "fire",
         "circle",
     ]
+
+
+def drawn(name, offset):
+    return [np.linspace(*np.add(stroke, offset), 12).round().tolist() for stroke in CROSSES[name]]
+
+
+def test_several_strokes_are_one_gesture_and_a_lone_one_does_not_wait():
+    pack = crosses()
+    pack.merge(pack_of("zigzag", "down"))
+    game = Game(pack)
+    for stroke in drawn("H", 50)[::-1]:
+        assert game.play(mouse(stroke), rest=20) == []
+    assert game.play([]) == ["H"] and len(game.events[0].strokes) == 3
+    assert game.play(mouse(pixels("zigzag")), rest=2) == ["H", "zigzag"]
+    assert game.play(mouse(pixels("down"))) == ["H", "zigzag", "down"]
+
+
+def test_two_players_fingers_make_two_drawings():
+    game = Game(crosses())
+    for i, (a, b) in enumerate(zip(drawn("X", 10), drawn("plus", 590), strict=True)):
+        game.play(together(finger(a, 2 * i), finger(b, 2 * i + 1)), rest=10)
+    assert sorted(game.play([])) == ["X", "plus"]
+
+
+def test_a_gamepads_stick_flicks_and_circles():
+    def tilted(tilts):
+        return [
+            Event(pygame.JOYAXISMOTION, instance_id=0, axis=axis, value=value)
+            for tilt in [*tilts, *np.linspace(tilts[-1], (0, 0), 4).tolist()]
+            for axis, value in enumerate(tilt)
+        ]
+
+    game, turn = Game(pack_of("circle", *SWIPES), stick=(0, 1)), np.linspace(0, 2 * np.pi, 40)
+    out = np.linspace((0, 0), (1, 0), 6)
+    for tilts in (out, -out[:, ::-1], np.r_[out, np.c_[np.cos(turn), np.sin(turn)]]):
+        game.play(tilted(tilts.tolist()), per_frame=2)
+    assert [(event.name, event.source) for event in game.events] == [
+        (name, "stick 0") for name in ("right", "up", "circle")
+    ]
+
+
+def test_progress_and_confirming_a_rejected_stroke():
+    game, backwards = Game(), mouse(pixels("zigzag")[::-1])
+    events = mouse(pixels("square", steady=True))
+    game.play(events[: len(events) * 3 // 4], rest=0)
+    assert (game.gestures.progress()[0].name, game.gestures.progress()[0].share) == ("square", 0.75)
+    game.gestures.cancel()
+    assert game.play(backwards) == []
+    game.gestures.confirm("zigzag", game.events[-1])
+    while game.gestures.swapping:
+        game.play([], rest=1)
+    assert game.play(backwards) == ["zigzag"]

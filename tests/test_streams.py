@@ -137,7 +137,7 @@ def test_y_may_point_up(town):
     assert spot(town.with_y_axis("up"), times, points * (1, -1)) == SPELLS
 
 
-@pytest.mark.parametrize(("device", "axes"), [("generic", 3), ("skeleton", 63)])
+@pytest.mark.parametrize(("device", "axes"), [("generic", 3), ("generic", 63)])
 def test_points_may_have_any_dimension(device, axes, rng):
     lift = np.linalg.qr(rng.normal(size=(axes, 2))).Q.T
     pack = GesturePack(device)

@@ -6,16 +6,18 @@ from time import perf_counter
 
 import numpy as np
 
+from tdg_runtime.arrays import Floats
 from tdg_runtime.checking.finding import Finding
 from tdg_runtime.jobs import breathe
-from tdg_runtime.matching.vocabulary import ratio
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
+from tdg_runtime.strokes import Example
 from tdg_runtime.synthetic import perform
+from tdg_runtime.training.warp import slant
 
 ATTEMPTS = 12  # at each gesture
 SLOPPINESS = 2.0
-CLOSE = 0.35  # an attempt's score for its own gesture over that for another
+CLOSE = 0.2  # an attempt's score for its own gesture over that for another
 MOST_PAIRS = 2  # for one gesture; a crowd of like gestures would give a finding for every pair
 ODD = 4.0  # times as far from its nearest fellow as the others are from theirs
 
@@ -41,7 +43,7 @@ class Likeness:
             for attempt in range(ATTEMPTS):
                 breathe()
                 example = examples[attempt * len(examples) // ATTEMPTS]
-                drawn = perform(example.points, rng, sloppiness=SLOPPINESS).points
+                drawn = _sloppy(example, rng)
                 scores = {match.name: match.score for match in self._recognizer.rank(drawn)}
                 own = scores.pop(name, 0.0)
                 for other, score in scores.items():
@@ -60,7 +62,7 @@ class Likeness:
                 yield Finding(
                     "confusable",
                     (newer, older),
-                    f"“{newer}” and “{older}” {'will' if size > 2 * CLOSE else 'may'} be confused.",
+                    f"“{newer}” and “{older}” {'will' if size > 3 * CLOSE else 'may'} be confused.",
                     "Give one an extra corner or loop, or start it from its other end.",
                     size,
                 )
@@ -86,5 +88,16 @@ class Likeness:
     def _gap(self, name: str, index: int) -> float:
         """An example's score against its nearest fellow, over the threshold."""
         breathe()
-        fellow = self._recognizer.nearest_fellow(name, index)
-        return ratio(fellow.confidence) if fellow else 0.0
+        strokes = self._pack.examples(name)[index].strokes
+        self._recognizer.enable([name])
+        distances, best = self._recognizer.distances(strokes), self._recognizer.rank(strokes)
+        self._recognizer.enable()
+        return float(np.sort(distances)[1]) / best[0].threshold if best else 0.0
+
+
+def _sloppy(example: Example, rng: np.random.Generator) -> list[Floats]:
+    points = example.points
+    if len(example.strokes) == 1 and np.ptp(points, axis=0).any():
+        return [perform(points, rng, sloppiness=SLOPPINESS).points]
+    centre, stops = points.mean(axis=0), np.cumsum([len(each) for each in example.strokes])
+    return np.split(slant(points[None] - centre, rng)[0] + centre, stops[:-1])

@@ -13,6 +13,7 @@ from tdg_runtime.cli.check import check
 from tdg_runtime.cli.demo import demo
 from tdg_runtime.cli.evaluate import evaluate
 from tdg_runtime.cli.exchange import export, import_
+from tdg_runtime.cli.prune import prune
 from tdg_runtime.cli.replay import replay
 from tdg_runtime.errors import TDGError
 
@@ -25,6 +26,7 @@ app = typer.Typer(
 for plugin in entry_points(group="tdg.commands"):  # the games, which sit above this package
     app.command(plugin.name)(plugin.load())
 app.command()(check)
+app.command()(prune)
 app.command("import")(import_)
 app.command()(export)
 app.command()(demo)

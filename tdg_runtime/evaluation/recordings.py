@@ -9,8 +9,8 @@ from tdg_runtime.evaluation.replay import Delivery, idle_frames
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.formats.streams import Truth
 from tdg_runtime.pack import GesturePack
-from tdg_runtime.recognizer import Recognizer
-from tdg_runtime.recording import Gap, Prompt, PromptEnd, Recording, Review, Sample, Stroke
+from tdg_runtime.recognizer import Match, Recognizer
+from tdg_runtime.recording import Enabled, Gap, Prompt, PromptEnd, Recording, Review, Sample, Stroke
 from tdg_runtime.runtime import Runtime
 from tdg_runtime.spotting.gesture import Gesture
 
@@ -21,11 +21,9 @@ class Rerun:
     def __init__(self, recording: Recording, pack: GesturePack | None = None) -> None:
         self._recording = recording
         pack = pack.with_y_axis(recording.header.pack.y_axis) if pack else recording.pack()
-        strokes = [stroke for stroke in recording.all(Stroke) if stroke.drawn]
         self.continuous = any(sample.spotted for sample in recording.all(Sample))
         try:
-            recognizer = Recognizer(pack, **recording.header.recognition)
-            self._matches = [(stroke, recognizer.classify(stroke.points)) for stroke in strokes]
+            self._matches = list(self._classify(pack))
             self._spotted = list(self._spot(pack)) if self.continuous else []
         except (InputError, TypeError) as error:
             raise FileError(f"{recording.path}: {error}") from None
@@ -70,11 +68,23 @@ class Rerun:
                 truth or prompt.gesture, prompt.t, end, ignored=not truth or prompt.id not in ends
             )
 
+    def _classify(self, pack: GesturePack) -> Iterator[tuple[Stroke, Match | None]]:
+        recognizer = Recognizer(pack, **self._recording.header.recognition)
+        for record in self._recording.records:
+            if isinstance(record, Enabled):
+                recognizer.enable(_known(record, pack))
+            elif isinstance(record, Stroke) and record.drawn:
+                yield record, recognizer.classify(record.example.strokes)
+
     def _spot(self, pack: GesturePack) -> Iterator[Delivery]:
         runtime = Runtime(pack, budget_ms=None, sources=1, **self._recording.header.recognition)
         last = self._recording.records[0].t
         for record in self._recording.records:
-            if isinstance(record, Gap) or (isinstance(record, Sample) and record.spotted):
+            if isinstance(record, Enabled):
+                yield from idle_frames(runtime, last, record.t)
+                yield from (Delivery(record.t, each) for each in runtime.update(record.t))
+                runtime.enable(_known(record, pack))
+            elif isinstance(record, Gap) or (isinstance(record, Sample) and record.spotted):
                 yield from idle_frames(runtime, last, record.t)
                 if isinstance(record, Gap):
                     runtime.end(record.source)
@@ -85,3 +95,7 @@ class Rerun:
         end = self._recording.records[-1].t
         yield from idle_frames(runtime, last, end)
         yield from (Delivery(end, gesture) for gesture in runtime.update(end))
+
+
+def _known(enabled: Enabled, pack: GesturePack) -> dict[str, float] | None:
+    return enabled.weights and {name: enabled.weights.get(name, 0.0) for name in pack}

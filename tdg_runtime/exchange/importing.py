@@ -6,8 +6,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import unquote
 
-import numpy as np
-
 from tdg_runtime.errors import FileError, PackError
 from tdg_runtime.exchange import dollar, grt, svg
 from tdg_runtime.exchange.sources import Source, find_sources
@@ -86,7 +84,7 @@ class Importer:
             unsure = stroke.recognized != name and (stroke.recognized or not stroke.drawn)
             if name and (label.mark != "malformed" if label else not unsure):
                 good += 1
-                yield name, Example((np.array(stroke.points),), (np.array(stroke.times),))
+                yield name, stroke.example
         if good < len(strokes):
             self.left_out.append(
                 f"{recording.path}: {len(strokes) - good} strokes are of unknown intent or look like "

@@ -1,7 +1,7 @@
 """Pitch Pipe (Taranta 2020, chapter 4): a low-pass filter that tunes itself.
 
 It measures the motion and the noise in its input, synthesises a signal with the same of each,
-and searches for the smoothing that gives that signal its true path length back.
+and searches for the smoothing that gives that signal back its true path length, or its true place.
 """
 
 import math
@@ -10,6 +10,8 @@ import numpy as np
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.compiled import kernel
+from tdg_runtime.filtering.filters import KINDS, MOVING_AVERAGE, respond, span
+from tdg_runtime.settings import Filter
 
 # The window is counted in samples, not seconds, because a game's input has no fixed rate.
 WINDOW = 32
@@ -34,6 +36,8 @@ STATE = np.dtype(
         ("amplitudes", np.float64, MOTION_BINS),
         ("noise", np.float64),
         ("alpha", np.float64),
+        ("kind", np.int64),
+        ("tracking", np.bool_),
         ("tuning", np.bool_),
         ("step", np.int64),
         ("bracket", np.float64, 2),
@@ -45,23 +49,31 @@ STATE = np.dtype(
 
 
 class PitchPipe:
-    """An exponential moving average over points of `axes` coordinates.
+    """A filter over points of `axes` coordinates. `tracking` tunes for accuracy, and not smoothness.
 
     With `smoothing` set, the filter stays at that strength and the noise is still measured.
     """
 
-    def __init__(self, axes: int, smoothing: float | None = None) -> None:
-        self.smoothed = np.zeros(axes)
-        self._smoothing = smoothing
+    def __init__(
+        self,
+        axes: int,
+        smoothing: float | None = None,
+        kind: Filter = "exponential",
+        tracking: bool = False,
+    ) -> None:
+        memory = np.zeros(2 * axes)  # the outputs, and then their trends
+        self.smoothed = memory[:axes]
+        self._smoothing, self._kind, self._tracking = smoothing, KINDS.index(kind), tracking
         self._state = np.zeros(1, STATE)
         self._window = np.zeros((WINDOW, axes))
         self._spectrum = np.zeros((axes, len(_BINS)), np.complex128)
-        self.buffers = (self._state, self._window, self._spectrum, self.smoothed)
+        self.buffers = (self._state, self._window, self._spectrum, memory)
         """The first arguments of `listen`, for kernels that call it."""
         self.reset()
 
     def reset(self) -> None:
         self._state[:] = 0
+        self._state["kind"], self._state["tracking"] = self._kind, self._tracking
         self._state["tuning"] = self._smoothing is None
         self._state["alpha"] = 1 - (self._smoothing or 0)
 
@@ -90,7 +102,7 @@ def listen(
     state, axes = states[0], len(point)
     if state["heard"] == 0:  # as if the input had always been here
         for axis in range(axes):
-            smoothed[axis] = point[axis]
+            smoothed[axis], smoothed[axes + axis] = point[axis], 0.0
             for i in range(WINDOW):
                 window[i, axis] = point[axis]
             for k in range(len(_BINS)):
@@ -102,7 +114,20 @@ def listen(
         window[slot, axis] = point[axis]
         for k in range(len(_BINS)):
             spectrum[axis, k] = (spectrum[axis, k] + change) * _TURN[k]  # eq. 4.5
-        smoothed[axis] += state["alpha"] * (point[axis] - smoothed[axis])
+        if state["kind"] == MOVING_AVERAGE:  # summed afresh, since its span changes
+            count, smoothed[axis] = span(state["alpha"]), 0.0
+            for back in range(count):
+                smoothed[axis] += window[(slot - back) % WINDOW, axis] / count
+        else:
+            smoothed[axis], smoothed[axes + axis] = respond(
+                state["kind"],
+                state["alpha"],
+                state["noise"],
+                point[axis],
+                0.0,
+                smoothed[axis],
+                smoothed[axes + axis],
+            )
 
     if state["heard"] >= WINDOW // 2:  # any sooner, the Hann window hides what was heard
         state["measured"] += 1
@@ -138,7 +163,9 @@ def tune(states: np.typing.NDArray[np.void]) -> None:
         bracket[0], bracket[1] = LEAST_ALPHA, 1.0
     reach = _GOLDEN * (bracket[1] - bracket[0])
     lower, upper = bracket[1] - reach, bracket[0] + reach
-    lower_error, upper_error = path_errors(truth, state["truth_noise"], lower, upper)
+    lower_error, upper_error = errors(
+        truth, state["truth_noise"], state["kind"], state["tracking"], lower, upper
+    )
     if lower_error < upper_error:
         bracket[1] = upper
     else:
@@ -149,18 +176,28 @@ def tune(states: np.typing.NDArray[np.void]) -> None:
 
 
 @kernel
-def path_errors(
-    truth: Floats, noise: float, alpha: float, other_alpha: float
+def errors(
+    truth: Floats, noise: float, kind: int, tracking: bool, alpha: float, other_alpha: float
 ) -> tuple[float, float]:
-    """Eq. 4.24 for two filters, in one pass: how far each is from the true path length."""
+    """Eq. 4.23 or 4.24 for two filters, in one pass: how far each is from the true place or length."""
     y = other_y = previous = truth[0]
-    error = other_error = 0.0
+    trend = other_trend = error = other_error = leaving = other_leaving = 0.0
     for i in range(1, len(_WHITE_NOISE)):
         true = truth[i % WINDOW]
         sample = true + noise * _WHITE_NOISE[i]  # eq. 4.16
-        step, other_step = alpha * (sample - y), other_alpha * (sample - other_y)
-        y, other_y = y + step, other_y + other_step
-        error += abs(step) - abs(true - previous)
-        other_error += abs(other_step) - abs(true - previous)
+        if kind == MOVING_AVERAGE:
+            back, other = max(i - span(alpha), 0), max(i - span(other_alpha), 0)
+            leaving = truth[back % WINDOW] + noise * _WHITE_NOISE[back] * (back > 0)
+            other_leaving = truth[other % WINDOW] + noise * _WHITE_NOISE[other] * (other > 0)
+        before, other_before = y, other_y
+        y, trend = respond(kind, alpha, noise, sample, leaving, y, trend)
+        other_y, other_trend = respond(
+            kind, other_alpha, noise, sample, other_leaving, other_y, other_trend
+        )
+        if tracking:
+            error, other_error = error + (y - true) ** 2, other_error + (other_y - true) ** 2
+        else:
+            error += abs(y - before) - abs(true - previous)
+            other_error += abs(other_y - other_before) - abs(true - previous)
         previous = true
     return abs(error), abs(other_error)

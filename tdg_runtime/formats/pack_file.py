@@ -1,6 +1,7 @@
 """The pack format, which docs/formats.md describes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -9,11 +10,12 @@ import msgspec
 import numpy as np
 
 from tdg_runtime.arrays import Floats
-from tdg_runtime.errors import FileError
+from tdg_runtime.errors import FileError, unknown
 from tdg_runtime.formats import safe_yaml
 from tdg_runtime.formats.files import check_version, write_bytes
 from tdg_runtime.formats.tables import as_text
 from tdg_runtime.jobs import breathe, wait_for
+from tdg_runtime.options import Options
 from tdg_runtime.settings import Strictness
 from tdg_runtime.strokes import Example
 
@@ -28,6 +30,7 @@ class Contents(NamedTuple):
     y_axis: Literal["down", "up"]
     strictness: Strictness
     gestures: Mapping[str, Sequence[Example]]
+    options: Mapping[str, Options]
     ordinary: Sequence[Example]
 
 
@@ -47,6 +50,7 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     y_axis: Literal["down", "up"]
     strictness: Strictness = "normal"
     gestures: dict[str, list[_Example]]
+    options: dict[str, dict[str, bool]] = {}
     ordinary: list[_Example] = []
     end: Literal["end"]
 
@@ -73,7 +77,13 @@ def read(path: Path) -> Contents:
         _parse(example, f"{path}: Ordinary movement {i}")
         for i, example in enumerate(document.ordinary, 1)
     ]
-    return Contents(document.device, document.y_axis, document.strictness, gestures, ordinary)
+    known = asdict(Options())
+    for option in {option for each in document.options.values() for option in each} - known.keys():
+        raise FileError(f"{path}: {unknown('option', option, known)}")
+    options = {name: Options(**each) for name, each in document.options.items()}
+    return Contents(
+        document.device, document.y_axis, document.strictness, gestures, options, ordinary
+    )
 
 
 def write(path: Path, contents: Contents) -> None:
@@ -90,6 +100,13 @@ def _parts(contents: Contents) -> Iterator[bytes]:
     for name, examples in contents.gestures.items():
         yield safe_yaml.key(name, indent=2).encode()
         yield from map(_render, examples)
+    if contents.options:
+        yield b"options:\n"
+    for name, options in contents.options.items():
+        yield safe_yaml.key(name, indent=2).encode()
+        for option, value in asdict(options).items():
+            if value != getattr(Options(), option):
+                yield f"    {option}: {str(value).lower()}\n".encode()
     if contents.ordinary:
         yield b"ordinary:\n"
         yield from map(_render, contents.ordinary)

@@ -18,7 +18,7 @@ from tdg_runtime.lanes import (
     splat,
     store,
 )
-from tdg_runtime.matching.features import describe
+from tdg_runtime.matching.features import SLACK, describe
 from tdg_runtime.matching.jackknife import (
     FEATURES,
     HIGH,
@@ -26,26 +26,31 @@ from tdg_runtime.matching.jackknife import (
     correction,
     fill_envelopes,
     lower_bound,
+    surcharge,
     warp,
 )
 from tdg_runtime.matching.penny_pincher import pinch
 from tdg_runtime.settings import Settings
+from tdg_runtime.space.space import Space
 from tdg_runtime.trajectory import NO_WRAP, Path, resample
 
-_BOUND, _SCALE, _SCORE = 0, 1, 2
+POSTURE_WEIGHT = 0.25
+_BOUND, _SCALE, _EXTRA, _SCORE = range(4)
 _LANE_NUMBERS = np.arange(WIDTH, dtype=np.float32)[None]
 
 
 class Query:
     """A path in the form that is compared. Its buffers are reused from one path to the next."""
 
-    def __init__(self, settings: Settings, axes: int) -> None:
+    def __init__(self, settings: Settings, axes: int, space: Space | None = None) -> None:
         steps = settings.resample_count
         self.resampled = np.empty((steps + 1, axes))
         self.features = np.empty((steps, 2, axes), np.float32)
-        self.outline = np.empty((2, axes), np.float32)
+        self.outline = np.zeros((SLACK + 1, axes), np.float32)
         euclidean = settings.cost == "euclidean" and settings.matcher == "jackknife"
-        self._weights = (0.0, 1.0) if euclidean else (1.0, float(settings.shape_weight))
+        weights = (0.0, 1.0) if euclidean else (1.0, settings.shape_weight)
+        body = (POSTURE_WEIGHT, *space.compass) if space and space.jointed else (0,)
+        self.lens = np.array([*weights, settings.stretch, *body], np.float64)
 
     def set(self, path: Path, share: float = 1.0) -> None:
         """Describe the first `share` of a path."""
@@ -63,15 +68,22 @@ class Query:
     ) -> None:
         """Describe part of a path; the arguments are those of `resample`."""
         resample(points, arcs, mask, first, last, start, end, self.resampled)
-        describe(self.resampled, *self._weights, self.features, self.outline)
+        describe(self.resampled, self.lens, self.features, self.outline)
 
 
 class Templates:
     """Scores are mean local costs: 0 for the same path, and more for one less alike."""
 
-    def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        settings: Settings,
+        space: Space | None = None,
+        shares: Sequence[float] = (),
+    ) -> None:
+        """With `shares`, each template is only that much of its path."""
         self.count, self.blocks = len(paths), blocks_for(len(paths))
-        self.query = Query(settings, paths[0].points.shape[1])
+        self.query = Query(settings, paths[0].points.shape[1], space)
         elastic = settings.matcher == "jackknife"
         self._radius = round(settings.band * settings.resample_count)
         self._corrected = bool(settings.corrections) and elastic
@@ -80,10 +92,13 @@ class Templates:
         self._outlines = allocate(self.blocks, *self.query.outline.shape)
         for i, path in enumerate(paths):
             breathe()
-            self.query.set(path)
+            self.query.set(path, shares[i] if shares else 1)
             block, lane = divmod(i, WIDTH)
             self._bank[block, FEATURES, ..., lane] = self.query.features[:, : self._bank.shape[3]]
             self._outlines[block, ..., lane] = self.query.outline
+        self.slacks = self._outlines[:, SLACK, 0]
+        """By block and lane: how far the logarithm of a size may be off for nothing."""
+        self.slacks[:] = FAR
         for block in range(self.blocks if elastic else 0):
             breathe()
             fill_envelopes(self._bank, block, self._radius)
@@ -95,7 +110,7 @@ class Templates:
         self._spare = allocate(1, *self._bank.shape[1:-1])
         self._spare[:, LOW : LOW + 1], self._spare[:, HIGH:] = -FAR, FAR  # bounds nothing
         self._spare_outline = allocate(1, *self._outlines.shape[1:-1])
-        self._results = allocate(len(self._bank), 3)
+        self._results = allocate(len(self._bank), 4)
         self._row = allocate(settings.resample_count + 1)
 
     def nearest(self, query: Query, first: int, stop: int, limit: float = FAR) -> tuple[int, float]:
@@ -105,7 +120,7 @@ class Templates:
         """
         return search(
             query.features, query.outline, self._bank, self._outlines, self.handicaps,
-            self._radius, self._corrected, first, stop, limit, self._results, self._row,
+            self._radius, self._corrected, first, stop, limit, False, self._results, self._row,
         )  # fmt: skip
 
     def block_scores(self, query: Query, block: int) -> Singles:
@@ -117,27 +132,37 @@ class Templates:
 
     def scores(self, query: Query) -> Singles:
         """The score of every template. One that is switched off gets FAR."""
-        scores = np.full(self.count, FAR, np.float32)
-        for block in np.flatnonzero(self.handicaps.min(axis=1) < FAR).tolist():
-            scores[block * WIDTH : (block + 1) * WIDTH] = self.block_scores(query, block)
-        return scores
+        search(
+            query.features, query.outline, self._bank, self._outlines, self.handicaps,
+            self._radius, self._corrected, 0, self.count, FAR, True, self._results, self._row,
+        )  # fmt: skip
+        return self._results[:, _SCORE].flatten()[: self.count]
+
+    def surcharges(self) -> Singles:
+        """The part of each score in the last `scores` that was for posture and size."""
+        return self._results[:, _EXTRA].ravel()[: self.count]
 
     def compare(self, query: Query, other: Query, limit: float = FAR) -> float:
         """The score of `query` if `other` were a template, or `limit` if that is less."""
         self._spare[0, FEATURES, ..., 0] = other.features[:, : self._spare.shape[3]]
         self._spare_outline[0, ..., 0] = other.outline
+        self._spare_outline[0, SLACK] = FAR
         return search(
             query.features, query.outline, self._spare, self._spare_outline, self._no_handicap,
-            self._radius, self._corrected, 0, 1, limit, self._results, self._row,
+            self._radius, self._corrected, 0, 1, limit, False, self._results, self._row,
         )[1]  # fmt: skip
 
 
 @kernel
 def search(
     query: Singles, outline: Singles, bank: Singles, outlines: Singles, handicaps: Singles,
-    radius: int, corrected: bool, first: int, stop: int, limit: float, results: Singles, row: Singles,
+    radius: int, corrected: bool, first: int, stop: int, limit: float, every: bool,
+    results: Singles, row: Singles,
 ) -> tuple[int, float]:  # fmt: skip
-    """Bound every block, then score them from the most promising, while any can still win."""
+    """Bound every block, then score them from the most promising, while any can still win.
+
+    With `every`, each template gets its score in `results`.
+    """
     elastic = bank.shape[1] > 1
     first_block, blocks = first // WIDTH, (stop - 1) // WIDTH - first // WIDTH + 1
     likeliest, lowest = 0, np.inf
@@ -147,11 +172,19 @@ def search(
         handicap = if_less(index, first, FAR, if_less(index, stop, load(handicaps, (block,)), FAR))
         if smallest(handicap) >= FAR:
             store(results, (block, _BOUND), np.inf)
+            store(results, (block, _SCORE), FAR)
             continue
-        scale = (correction(outline, outlines, block) if corrected else splat(1.0)) / len(query)
-        scale *= if_less(handicap, FAR, handicap, 1.0)
-        bound = (lower_bound(query, bank, block) if elastic else pinch(query, bank, block)) * scale
-        bound = if_less(handicap, FAR, bound, FAR)
+        scale = (correction(outline, outlines, block) if corrected else splat(1.0)) * (
+            1 / len(query)
+        )
+        weight = if_less(handicap, FAR, handicap, 1.0)
+        scale, extra = scale * weight, surcharge(outline, outlines, block) * weight
+        if not elastic:
+            bound = pinch(query, bank, block)
+        else:  # a lone block is abandoned about as soon without it
+            bound = lower_bound(query, bank, block) if blocks > 1 and not every else splat(0.0)
+        bound = if_less(handicap, FAR, bound * scale + extra, FAR)
+        store(results, (block, _EXTRA), extra)
         store(results, (block, _BOUND), bound)
         store(results, (block, _SCALE), scale)
         if smallest(bound) < lowest:
@@ -159,17 +192,17 @@ def search(
 
     winner = -1
     for offset in range(blocks):
-        block = first_block + (likeliest + offset) % blocks
+        block = first_block + likeliest + offset - (blocks if likeliest + offset >= blocks else 0)
         score = load(results, (block, _BOUND))
         if smallest(score) >= limit:
             continue
         if elastic:
-            scale = load(results, (block, _SCALE))
-            allowed = if_less(score, limit, splat(limit) / scale, -1.0)
+            scale, extra = load(results, (block, _SCALE)), load(results, (block, _EXTRA))
+            allowed = if_less(score, limit, (splat(limit) - extra) / scale, -1.0)
             score = if_less(score, limit, warp(query, bank, block, radius, allowed, row), FAR)
-            score = if_less(score, FAR, score * scale, FAR)
+            score = if_less(score, FAR, score * scale + extra, FAR)
         store(results, (block, _SCORE), score)
-        for lane in range(WIDTH):
+        for lane in range(0 if every or smallest(score) >= limit else WIDTH):
             if results[block, _SCORE, lane] < limit:
                 winner, limit = block * WIDTH + lane, float(results[block, _SCORE, lane])
     return winner, limit

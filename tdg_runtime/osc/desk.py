@@ -2,8 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 
+from tdg_runtime.drawings import Drawings, Line, Namer
+from tdg_runtime.errors import InputError
+from tdg_runtime.matching.prefixes import Progress
 from tdg_runtime.osc.library import MOST_SOURCES, Library
 from tdg_runtime.osc.logbook import Logbook
 from tdg_runtime.osc.packets import Refused
@@ -28,6 +31,9 @@ class Desk:
         self.lesson: tuple[str, str | None] | None = None
         """The name that the next stroke will be an example of, and the source it must come from."""
         self.on_lesson: list[Callable[[str, bool], object]] = []
+        self.on_step: list[Callable[[], object]] = []
+        self._drawings = Drawings(self._name)
+        self._latest: dict[Hashable, Gesture] = {}
 
     def point(self, source: str, point: list[float], sent: float | None = None) -> None:
         """`sent` is the sender's time in seconds, if it gave one."""
@@ -79,29 +85,60 @@ class Desk:
             finally:
                 for callback in self.on_lesson:
                     callback(name, learned)
-        elif len(points) and points.shape[1] == self.library.dimensions and self.library.recognizer:
-            match = self.library.recognizer.classify(points)
-            name, confidence, score = (
-                (match.name, match.confidence, match.score) if match else ("", 0.0, math.inf)
+        elif len(points) and points.shape[1] == self.library.dimensions and self.library.namer:
+            self._report(
+                self._drawings.add(Line(source, times, points), self.now, self.library.namer)
             )
-            stroke = Gesture(name, confidence, times, points, source, score)
-            for listener in self.on_gesture if confidence >= 0.5 else self.on_rejection:
-                listener(stroke)
-            self._logbook.stroke(stroke)
+
+    def orient(self, source: str, heading: float, mirrored: bool) -> None:
+        """It holds until the source leaves."""
+        track = self.tracks.get(source) or self._open(source)
+        try:
+            if self.library.runtime:
+                self.library.runtime.orient(heading, mirrored, source)
+        except InputError:
+            raise Refused("cannot be turned") from None
+        track.player, track.heard = (heading, mirrored), self.now
+
+    def confirm(self, name: str, source: str) -> None:
+        """The source's last gesture or rejected stroke was meant as `name`."""
+        if not (attempt := self._latest.pop(source, None)) or not (namer := self._namer(source)):
+            raise Refused("nothing to confirm")
+        self.library.confirm(name, namer.recognizer.as_example(attempt.strokes, attempt.times))
+
+    def progress(self, source: str) -> list[Progress]:
+        if (stroke := self.tracks[source].stroke) is None:
+            return self.library.runtime.progress(source) if self.library.runtime else []
+        namer = self._namer(source)
+        fits = namer and stroke.dimensions == self.library.dimensions
+        return namer.recognizer.progress(stroke.samples().points) if namer and fits else []
 
     def leave(self, source: str) -> None:
         """Forget a source, and any stroke that it has open."""
         if track := self.tracks.pop(source, None):
             self._interrupt(source, track)
+            if self.library.runtime:
+                self.library.runtime.orient(source=source)
 
     def spot(self) -> bool:
         """Do a slice of the work on continuous input. True if more is waiting."""
         if not (runtime := self.library.runtime):
             return False
+        if self._drawings.waiting:
+            strokes = {source: track.stroke for source, track in self.tracks.items()}
+            begun = {
+                source: each.start
+                for source, each in strokes.items()
+                if each and each.dimensions == self.library.dimensions
+            }
+            self._report(self._drawings.due(self.now, begun))
         for gesture in runtime.update(self.now):
+            self._remember(gesture)
             for listener in self.on_gesture:
                 listener(gesture)
             self._logbook.found(gesture)
+        for callback in self.on_step:
+            callback()
         return runtime.stats.backlog > 0
 
     def tidy(self) -> None:
@@ -111,6 +148,32 @@ class Desk:
                 self._drops["stroke never ended"] += 1
             if self.now - track.heard > IDLE:
                 self.leave(source)
+
+    def _namer(self, source: str) -> Namer | None:
+        """Set for the way that the source's player faces."""
+        if namer := self.library.namer:
+            track = self.tracks.get(source)
+            namer.recognizer.orient(*(track.player if track else ()))
+        return namer
+
+    def _name(self, lines: list[Line]) -> Gesture:
+        source, times, points = lines[0]
+        if points.shape[1] == self.library.dimensions and (namer := self._namer(source)):
+            return namer.name(lines)
+        return Gesture("", 0.0, times, points, source, math.inf)  # the pack changed meanwhile
+
+    def _report(self, drawn: Iterable[Gesture]) -> None:
+        for gesture in drawn:
+            for listener in self.on_gesture if gesture.confidence >= 0.5 else self.on_rejection:
+                listener(gesture)
+            self._remember(gesture)
+            self._logbook.stroke(gesture)
+
+    def _remember(self, gesture: Gesture) -> None:
+        self._latest.pop(gesture.source, None)
+        self._latest[gesture.source] = gesture
+        if len(self._latest) > MOST_SOURCES:
+            del self._latest[next(iter(self._latest))]
 
     def _open(self, source: str) -> Track:
         if len(source) > LONGEST_NAME:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tdg_runtime.builtin import BUILTIN
+from tdg_runtime.drawings import Namer
 from tdg_runtime.errors import PackError, TDGError
 from tdg_runtime.jobs import Job, pause
 from tdg_runtime.osc.packets import Refused
 from tdg_runtime.pack import GesturePack
-from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.runtime import Runtime
-from tdg_runtime.strokes import Points
+from tdg_runtime.strokes import Example, Points
+from tdg_runtime.training.adaptation import Attempts
 
 MOST_RECORDED = 500
 MOST_SOURCES = 128
@@ -38,7 +39,8 @@ class Library:
         )
         self.pack = self._blank()
         self.dimensions: int | None = None
-        self.recognizer: Recognizer | None = None
+        self.namer: Namer | None = None
+        self._attempts, self._stale = Attempts(), False
         self.runtime: Runtime | None = None
         self.disabled: set[str] = set()
         self.only: dict[str, float] | None = None
@@ -60,8 +62,8 @@ class Library:
         }
 
     def apply_weights(self) -> None:
-        if self.recognizer and self.runtime:
-            self.recognizer.enable(self.weights)
+        if self.namer and self.runtime:
+            self.namer.recognizer.enable(self.weights)
             everything = self.only is None and not self.disabled
             known = {
                 name: weight for name, weight in self.weights.items() if name in self.runtime.pack
@@ -80,6 +82,14 @@ class Library:
         if self._job is None and (stamp := self._read_stamp()) != self._stamp:
             self._stamp = stamp
             self._job = Job(self._reload)
+        elif self._job is None and self._stale:
+            self._job, self._stale = Job(lambda: self._adopt(self._base)), False
+
+    def confirm(self, name: str, attempt: Example) -> None:
+        """Learn a player's attempt, for as long as the bridge runs."""
+        if name not in self.pack or not self._attempts.add(self.pack, name, attempt):
+            raise Refused("unusable example")
+        self._stale = True
 
     def record(self, name: str, points: Points, times: list[float]) -> None:
         if sum(len(self._recorded.examples(each)) for each in self._recorded) >= MOST_RECORDED:
@@ -125,7 +135,8 @@ class Library:
             raise PackError(
                 f"The examples in {self.examples} do not fit the pack. {error}"
             ) from None
-        recognizer = Recognizer(pack, reject=False) if pack else None
+        pack = self._attempts.added_to(pack)
+        namer = Namer(pack) if pack else None
         runtime, old = None, self.runtime
         if old and (old.pack.device, old.pack.dimensions) == (pack.device, pack.dimensions):
             runtime = old
@@ -134,7 +145,7 @@ class Library:
                 pause()
         elif pack:
             runtime = Runtime(pack, BUDGET_MS, sources=24, own_clocks=True)
-        self._base, self.pack, self.recognizer, self.runtime = base, pack, recognizer, runtime
+        self._base, self.pack, self.namer, self.runtime = base, pack, namer, runtime
         self.dimensions = pack.dimensions
         self.apply_weights()
         for callback in self.on_change:

@@ -67,6 +67,7 @@ class Logbook:
                     None,
                     name,
                     stroke.confidence,
+                    stroke.breaks,
                 )
             )
 

@@ -32,6 +32,8 @@ class Sender:
         self.targets = list(dict.fromkeys(map(resolve, targets)))
         self.failures = 0
         """Messages that the system would not take at once, and that were dropped."""
+        self.details = False
+        """Whether `/tdg/detail` follows each gesture."""
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.setblocking(False)
         self.close = weakref.finalize(self, self._socket.close)
@@ -58,6 +60,9 @@ class Sender:
             x,
             y,
         )
+        if self.details:
+            figures = gesture.size, gesture.angle, gesture.speed, gesture.neatness
+            self.send("/tdg/detail", gesture.name, str(gesture.source), *figures)
 
 
 class Finder(Protocol):

@@ -28,6 +28,10 @@ class OpenStroke:
     def __len__(self) -> int:
         return len(self._times)
 
+    @property
+    def start(self) -> list[float]:
+        return self._coordinates[: self.dimensions].tolist()
+
     def add(self, t: float, point: list[float]) -> None:
         self._times.append(t)
         self._coordinates.extend(point)
@@ -48,6 +52,8 @@ class Track:
     stroke: OpenStroke | None = None
     began: float = 0.0
     latest: float = -math.inf
+    player: tuple[float, bool] = (0.0, False)
+    """Its heading in degrees, and whether it is mirrored."""
     _offset: float | None = None
     _recent: deque[tuple[float, list[float]]] = field(default_factory=lambda: deque(maxlen=8))
 

@@ -21,6 +21,7 @@ class _Line:
 class Ink:
     def __init__(self, lifetime: float) -> None:
         self._lifetime = lifetime
+        self._held = False
         self._wet: dict[str, _Line] = {}
         self._drying: deque[_Line] = deque(maxlen=32)
 
@@ -29,10 +30,16 @@ class Ink:
             self._wet[source] = _Line()
         self._wet[source].points.append((position[0], position[1], t))
 
-    def end(self, source: str, t: float) -> None:
+    def end(self, source: str, t: float | None) -> None:
+        """With `None` it stays until `release`, as part of a drawing of several strokes."""
         if line := self._wet.pop(source, None):
-            line.ended = t
+            line.ended, self._held = t, self._held or t is None
             self._drying.append(line)
+
+    def release(self, t: float) -> None:
+        for line in self._drying if self._held else ():
+            line.ended = t if line.ended is None else line.ended
+        self._held = False
 
     def draw(
         self, surface: pygame.Surface, now: float, color: Color, width: float, glow: bool

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
@@ -10,14 +10,16 @@ from typing import Any
 import pygame
 
 from tdg_runtime.errors import InputError, PackError
-from tdg_runtime.matching.vocabulary import Context
+from tdg_runtime.matching.prefixes import Progress
+from tdg_runtime.matching.vocabulary import Context, as_weights
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.pygame.drawing import Color
 from tdg_runtime.pygame.ink import Ink
 from tdg_runtime.pygame.overlay import Overlay
 from tdg_runtime.pygame.pointers import MOUSE, Report, pointer_report
+from tdg_runtime.pygame.sticks import Sticks
 from tdg_runtime.pygame.strokes import Strokes
-from tdg_runtime.recording import Found, Gap, Recorder, Sample
+from tdg_runtime.recording import Enabled, Found, Gap, Recorder, Sample
 from tdg_runtime.runtime import Runtime, Stats, allowance
 from tdg_runtime.spotting.gesture import Gesture
 
@@ -30,6 +32,10 @@ SHORTEST_GESTURE = 24  # pixels; a click wobbles by less
 STUCK = 10.0  # seconds without an event, after which a release is taken to be lost
 # pygame's events carry no time. A frame's events get equal stamps, which a runtime never thins out.
 TICK = 1 / 120
+_FIELDS = (
+    "name", "confidence", "score", "source", "points", "strokes", "breaks", "times", "start", "end",
+    "center", "size", "angle", "speed", "neatness",
+)  # fmt: skip
 _LOST_INPUT = (pygame.WINDOWFOCUSLOST, pygame.WINDOWMINIMIZED, pygame.APP_WILLENTERBACKGROUND)
 
 
@@ -42,6 +48,7 @@ class GestureInput:
             what is drawn between a press and a release.
         budget_ms: The most time to take in a frame, or `None` for no limit.
         button: The mouse button that draws.
+        stick: Two joystick axes that draw too, such as (0, 1) for the left stick.
         debug_key: Shows and hides the debug overlay, which `draw` draws. `None` for no key.
         clock: Gives the time in seconds. Replace it to run faster than real time.
         settings: Fields of `Settings`.
@@ -54,6 +61,7 @@ class GestureInput:
         continuous: bool = False,
         budget_ms: float | None = 1.0,
         button: int = pygame.BUTTON_LEFT,
+        stick: tuple[int, int] | None = None,
         debug_key: int | None = pygame.K_F3,
         clock: Callable[[], float] = perf_counter,
         **settings: Any,
@@ -78,8 +86,10 @@ class GestureInput:
         )
         self._continuous, self._button, self._clock = continuous, button, clock
         self._ink = Ink(lifetime=1.5 if continuous else math.inf)
+        self._sticks = None if stick is None else Sticks(stick, continuous)
+        self._weights: dict[str, float] | None = None
         self._last_heard: dict[str, float] = {}
-        self._processing = self._used = 0.0
+        self._processing = self._used = self._updated = 0.0
 
     def process(self, event: pygame.event.Event) -> None:
         """Take any pygame event. Those that do not matter here are ignored."""
@@ -92,6 +102,8 @@ class GestureInput:
             self.cancel()
         elif event.type == pygame.WINDOWLEAVE and self._continuous:  # a drag goes on outside
             self._let_go(MOUSE)
+        elif self._sticks:
+            self._sticks.process(event)
         self._processing += perf_counter() - began
 
     def update(self) -> list[pygame.event.Event]:
@@ -99,6 +111,9 @@ class GestureInput:
         if not pygame.display.get_init():
             raise InputError("pygame's event queue is not running. Call pygame.init() first.")
         began, now = perf_counter(), self._now()
+        self._updated = now
+        for report in self._sticks.reports(now) if self._sticks else ():
+            self._follow(report, now)
         for source, heard in tuple(self._last_heard.items()):
             if (
                 now - heard > STUCK and source != MOUSE
@@ -114,7 +129,9 @@ class GestureInput:
                         )
                     )
         else:
-            found = list(self._finder.classify(began + self._allowance - self._processing))
+            found = list(self._finder.classify(now, began + self._allowance - self._processing))
+            if not self._finder.unfinished:
+                self._ink.release(now)
         events = [_as_event(gesture) for gesture in found]
         for gesture, event in zip(found, events, strict=True):
             self._last = gesture
@@ -136,10 +153,7 @@ class GestureInput:
         self._ink.draw(surface, self._clock(), color, width, glow)
         if not self.debug:
             return
-        finder, source = (
-            self._finder,
-            max(self._last_heard, key=self._last_heard.__getitem__, default=MOUSE),
-        )
+        finder, source = self._finder, self._latest_source
         if isinstance(finder, Runtime):
             scores, candidates = finder.scores(source), finder.candidates(source)
         else:
@@ -150,10 +164,26 @@ class GestureInput:
         """Drop what is half drawn, as when the game pauses."""
         for source in tuple(self._last_heard):
             self._let_go(source)
+        if isinstance(self._finder, Strokes):
+            self._finder.drop_unfinished()
 
     def enable(self, gestures: Context = None) -> None:
         """Look only for these gestures, or with `None` for all. A mapping gives weights."""
-        self._finder.enable(gestures)
+        weights = as_weights(gestures, self.pack.names)
+        self._finder.enable(weights)
+        if self.recorder and weights != self._weights:
+            self.recorder.write(Enabled(self._updated, weights))
+        self._weights = weights
+
+    def progress(
+        self, source: str | None = None, among: Collection[str] | None = None
+    ) -> list[Progress]:
+        """What a pointer's movement may become, the likeliest first. By default, the last to move."""
+        return self._finder.progress(source or self._latest_source, among)
+
+    def confirm(self, name: str, event: pygame.event.Event) -> None:
+        """Say that the player meant `name` by a `GESTURE` or `NO_GESTURE`, to learn their style."""
+        self._finder.confirm(name, event.strokes, event.times)
 
     def swap(self, pack: GesturePack | str | os.PathLike[str]) -> None:
         """Learn another pack in the budget's spare time. The old one serves while `swapping`."""
@@ -176,6 +206,10 @@ class GestureInput:
             self._used * 1000, finder.backlog, finder.dropped, finder.skipped, len(self._last_heard)
         )
 
+    @property
+    def _latest_source(self) -> str:
+        return max(self._last_heard, key=self._last_heard.__getitem__, default=MOUSE)
+
     def _now(self) -> float:
         return self._clock() // TICK * TICK if self._continuous else self._clock()
 
@@ -197,7 +231,7 @@ class GestureInput:
     def _let_go(self, source: str, finished: bool = False) -> None:
         if self._last_heard.pop(source, None) is None:
             return
-        self._ink.end(source, self._clock())
+        self._ink.end(source, None if finished and not self._continuous else self._clock())
         if isinstance(self._finder, Runtime):
             self._finder.end(source)
             if self.recorder:
@@ -218,8 +252,7 @@ def _for_screen(pack: GesturePack | str | os.PathLike[str]) -> GesturePack:
 
 
 def _as_event(gesture: Gesture) -> pygame.event.Event:
-    names = ("name", "confidence", "score", "center", "points", "times", "start", "end", "source")
-    fields = {name: getattr(gesture, name) for name in names} | {"nearest": gesture.name}
+    fields = {name: getattr(gesture, name) for name in _FIELDS} | {"nearest": gesture.name}
     if gesture.confidence < 0.5:
         return pygame.event.Event(NO_GESTURE, fields | {"name": ""})
     return pygame.event.Event(GESTURE, fields)

@@ -2,6 +2,7 @@
 
 from tdg_runtime.recording.reader import SUFFIX, Recording, find_recordings
 from tdg_runtime.recording.records import (
+    Enabled,
     End,
     Found,
     Gap,
@@ -17,6 +18,7 @@ from tdg_runtime.recording.writer import Recorder, default_folder, prepare_folde
 
 __all__ = [
     "SUFFIX",
+    "Enabled",
     "End",
     "Found",
     "Gap",

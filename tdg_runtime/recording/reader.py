@@ -1,7 +1,8 @@
 """Reads a recording, whole or cut short."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -70,6 +71,8 @@ class Recording:
                 pack.add(example.gesture, example.strokes, times=example.times)
             for example in stored.ordinary:
                 pack.add_ordinary(example.strokes, times=example.times)
+            for name, options in stored.options.items():
+                pack.set_options(name, **asdict(options))
             pack.strictness = stored.strictness
         except TDGError as error:
             raise FileError(f"{self.path}: {error}") from None
@@ -100,4 +103,6 @@ def _checked(record: Record) -> Record:
         sizes = {len(point) for point in record.points}
         if len(sizes) != 1 or 0 in sizes or len(record.times) != len(record.points):
             raise ValueError("a stroke needs points of one size, and a time for each")
+        if any(a >= b for a, b in pairwise((0, *record.breaks, len(record.points)))):
+            raise ValueError("a stroke's breaks must be rising indices of its points")
     return record

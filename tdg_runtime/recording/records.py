@@ -2,9 +2,12 @@
 
 from typing import Any, Literal
 
+import numpy as np
 from msgspec import Struct
 
+from tdg_runtime.options import Options
 from tdg_runtime.settings import Strictness
+from tdg_runtime.strokes import Example
 
 FORMAT = "tdg-recording"
 VERSION = 1
@@ -23,6 +26,7 @@ class StoredPack(Struct):
     y_axis: Literal["down", "up"]
     examples: list[StoredExample]
     strictness: Strictness = "normal"
+    options: dict[str, Options] = {}
     ordinary: list[StoredExample] = []
     """Their `gesture` is empty."""
 
@@ -71,6 +75,12 @@ class Found(_Record):
     end: float
 
 
+class Enabled(_Record):
+    """The game chose which gestures to look for, and their weights. `None` is all of them."""
+
+    weights: dict[str, float] | None
+
+
 class Prompt(_Record):
     id: int
     gesture: str
@@ -97,6 +107,13 @@ class Stroke(_Record):
     """1 for the first stroke in answer to its prompt."""
     recognized: str | None
     confidence: float
+    breaks: tuple[int, ...] = ()
+    """The indices of `points` at which the pen came down again."""
+
+    @property
+    def example(self) -> Example:
+        parts = (np.split(np.array(each), self.breaks) for each in (self.points, self.times))
+        return Example(*map(tuple, parts))
 
 
 class Verdict(_Record):
@@ -111,4 +128,4 @@ class End(_Record):
     """False if the player left early."""
 
 
-Record = Sample | Gap | Found | Prompt | PromptEnd | Stroke | Verdict | End
+Record = Sample | Gap | Found | Enabled | Prompt | PromptEnd | Stroke | Verdict | End

@@ -13,6 +13,7 @@ import msgspec
 import platformdirs
 
 from tdg_runtime.errors import FileError
+from tdg_runtime.options import Options
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.recording.reader import SUFFIX
 from tdg_runtime.recording.records import End, Header, Record, StoredExample, StoredPack
@@ -102,7 +103,8 @@ def _stored(pack: GesturePack) -> StoredPack:
 
     examples = [stored(name, each) for name in pack for each in pack.examples(name)]
     ordinary = [stored("", each) for each in pack.ordinary]
-    return StoredPack(pack.device, pack.y_axis, examples, pack.strictness, ordinary)
+    options = {name: pack.options(name) for name in pack if pack.options(name) != Options()}
+    return StoredPack(pack.device, pack.y_axis, examples, pack.strictness, options, ordinary)
 
 
 @contextmanager

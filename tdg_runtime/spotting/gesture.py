@@ -1,9 +1,17 @@
 """The event that a game receives."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from tdg_runtime.arrays import Floats
+from tdg_runtime.strokes import Example
+from tdg_runtime.trajectory import Path
+
+HALF_NEAT = 0.06  # the score of an ordinary hand
+_ALONG = np.linspace(0, 1, 24)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -17,6 +25,10 @@ class Gesture:
     source: Hashable
     score: float
     """0 for the very shape of an example, and more for one less alike."""
+    example: Example | None = field(default=None, repr=False)
+    """The pack's example that it is nearest to."""
+    breaks: tuple[int, ...] = ()
+    """The indices of `points` at which its later strokes begin."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Gesture) and self._identity == other._identity
@@ -27,6 +39,10 @@ class Gesture:
     @property
     def _identity(self) -> Hashable:
         return self.name, self.confidence, self.start, self.end, self.source
+
+    @property
+    def strokes(self) -> list[Floats]:
+        return np.split(self.points, self.breaks)
 
     @property
     def start(self) -> float:
@@ -41,3 +57,40 @@ class Gesture:
         """The middle of the bounding box."""
         axes = self.points.T.copy()  # numpy reduces along rows ten times as fast
         return tuple(((axes.min(axis=1) + axes.max(axis=1)) / 2).tolist())
+
+    @property
+    def size(self) -> float:
+        """The diagonal of the bounding box."""
+        return math.hypot(*np.ptp(self.points.T.copy(), axis=1).tolist())
+
+    @property
+    def speed(self) -> float:
+        """The length of the path over its time, or 0 if it took none."""
+        return (
+            Path.through(self.points).length / (self.end - self.start)
+            if self.end > self.start
+            else 0.0
+        )
+
+    @property
+    def neatness(self) -> float:
+        """From 0 to 1 for the very shape of an example, however strict the pack is."""
+        return HALF_NEAT / (HALF_NEAT + self.score)
+
+    @property
+    def angle(self) -> float:
+        """Degrees by which it is turned from its example: from x towards y, or in 3D z towards x."""
+        if not self.example or self.points.shape[1] not in (2, 3):
+            return 0.0
+        paths = [Path.through(each.points) for each in (self, self.example)]
+        if min(len(path.arcs) for path in paths) < 2:
+            return 0.0
+        a, b = (0, 1) if self.points.shape[1] == 2 else (2, 0)
+        drawn, ideal = (
+            points[:, a] + 1j * points[:, b] for points in (path.at(_ALONG) for path in paths)
+        )
+        drawn, ideal = drawn - drawn.mean(), ideal - ideal.mean()
+        forwards, backwards = np.vdot(ideal, drawn), np.vdot(ideal[::-1], drawn)
+        return float(
+            np.angle(backwards if abs(backwards) > 1.2 * abs(forwards) else forwards, deg=True)
+        )

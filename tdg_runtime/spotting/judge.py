@@ -54,9 +54,11 @@ class Judge:
             machete,
             trail,
         )
+        self._loosest = max(vocabulary.thresholds)
+        self._at_once = WIDTH * max(16 // trail.points.shape[1], 1)
         self._screened: dict[int, tuple[int, int, int]] = {}
-        self._query = Query(vocabulary.settings, trail.points.shape[1])
-        self._prefix = Query(vocabulary.settings, trail.points.shape[1])
+        self._query = Query(vocabulary.settings, trail.points.shape[1], vocabulary.space)
+        self._prefix = Query(vocabulary.settings, trail.points.shape[1], vocabulary.space)
 
     def screen(self, template: int, first: int, last: int, shortest: float) -> Candidate | None:
         """Have Jackknife score one of Machete's proposals, from index `first` to `last`."""
@@ -72,6 +74,28 @@ class Judge:
             return None
         self._screened[group] = template, first, last
         return self._score(template, start, end, GATE * self._vocabulary.thresholds[template])
+
+    def screen_burst(self, first: int, shortest: float) -> Work[Candidate | None]:
+        """Score all that came since a rest against every template.
+
+        Machete needs several steps for each of a template's lines, which a small, quick gesture lacks.
+        """
+        trail, vocabulary = self._trail, self._vocabulary
+        start, end = trail.arc(first), trail.arc(trail.newest)
+        if first < trail.oldest or end - start <= shortest:
+            return None
+        trail.describe(start, end, self._query)
+        best, limit = -1, GATE * self._loosest
+        for template in range(0, vocabulary.templates.count, self._at_once):
+            yield
+            stop = min(template + self._at_once, vocabulary.templates.count)
+            index, limit = vocabulary.templates.nearest(self._query, template, stop, limit)
+            best = max(best, index)
+        return (
+            Candidate(best, start, end, limit, limit / vocabulary.thresholds[best])
+            if best >= 0
+            else None
+        )
 
     def grown(self, candidate: Candidate) -> Candidate | None:
         """The candidate taken up to the newest point, if that matches about as well.

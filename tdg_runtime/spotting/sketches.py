@@ -10,6 +10,7 @@ from tdg_runtime.jobs import breathe
 from tdg_runtime.matching.features import POSITION, describe
 from tdg_runtime.matching.templates import Query
 from tdg_runtime.settings import Settings
+from tdg_runtime.space.space import Space
 from tdg_runtime.spotting.trail import MASK, Trail
 from tdg_runtime.trajectory import Path, resample
 
@@ -20,14 +21,18 @@ LIMIT = 0.5
 
 
 class Sketches:
-    def __init__(self, paths: Sequence[Path]) -> None:
-        query = Query(Settings(resample_count=STEPS, cost="euclidean"), paths[0].points.shape[1])
+    def __init__(self, paths: Sequence[Path], space: Space | None = None) -> None:
+        query = Query(
+            Settings(resample_count=STEPS, cost="euclidean", stretch=0),
+            paths[0].points.shape[1],
+            space,
+        )
         self._shapes = np.empty((len(paths), *query.features[:, POSITION].shape), np.float32)
         for shape, path in zip(self._shapes, paths, strict=True):
             breathe()
             query.set(path)
             shape[:] = query.features[:, POSITION]
-        self._scratch = query.resampled, query.features, query.outline
+        self._scratch = query.resampled, query.lens, query.features, query.outline
 
     def sift(self, proposals: Ints, trail: Trail, last: int) -> int:
         """Move the plausible (template, steps spanned) rows to the front, and count them."""
@@ -38,7 +43,7 @@ class Sketches:
 
 @kernel
 def sift(
-    shapes: Singles, resampled: Floats, features: Singles, outline: Singles,
+    shapes: Singles, resampled: Floats, lens: Floats, features: Singles, outline: Singles,
     points: Floats, arcs: Floats, oldest: int, last: int, proposals: Ints,
 ) -> int:  # fmt: skip
     kept = 0
@@ -48,7 +53,7 @@ def sift(
         if first < oldest or age < FEWEST_STEPS:
             continue
         resample(points, arcs, MASK, first, last, arcs[first & MASK], arcs[last & MASK], resampled)
-        describe(resampled, 0.0, 1.0, features, outline)
+        describe(resampled, lens, features, outline)
         distance = 0.0
         for step in range(STEPS):
             nearest = np.inf

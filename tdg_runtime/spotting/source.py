@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 
 from tdg_runtime.arrays import Floats
-from tdg_runtime.devices import Device
 from tdg_runtime.jobs import breathe
+from tdg_runtime.space.space import Player
 from tdg_runtime.spotting.gesture import Gesture
 from tdg_runtime.spotting.model import Model
 from tdg_runtime.spotting.spotter import Spotter
@@ -26,18 +26,25 @@ Sample = tuple[tuple[float, ...], float, float, float]
 
 
 class Source:
-    def __init__(self, spotter: Spotter, device: Device) -> None:
-        self.spotter, self._distance = spotter, device.distance
+    def __init__(self, spotter: Spotter) -> None:
+        space = spotter.model.vocabulary.space
+        self.spotter, self._distance = (
+            spotter,
+            spotter.model.vocabulary.device.distance(space.dimensions),
+        )
+        # A still body's steps are tiny, and the first of a snap is no jump.
+        self._least_jump = space.size * math.sqrt(space.dimensions / 3) / 2
         self.successor: Spotter | None = None
         """Takes over from `spotter` as soon as that is between two samples."""
         self.lag: float | None = 0.0
         """How far its own clock is behind the caller's, or `None` right after a sample."""
-        self.queue: deque[Sample | str] = deque()
+        self.queue: deque[Sample | str | Player] = deque()
         self.now = -math.inf
         """The time up to which the queue is known to be complete."""
         self.seen = -math.inf
         """The time of the last usable sample."""
         self.lost = False
+        self._player = Player()
         self._shed = False
         self._stamp = self._kept = -math.inf
         self._previous: tuple[float, ...] | None = None
@@ -63,13 +70,23 @@ class Source:
                 return
             distance = self._distance(values, self._previous)
             longest = self._longest_step
-            if 0 < longest * (JUMP_AFTER_DROPOUT if silence > DROPOUT else JUMP) < distance:
+            if (
+                0
+                < longest * (JUMP_AFTER_DROPOUT if silence > DROPOUT else JUMP)
+                < distance
+                > self._least_jump
+            ):
                 self.interrupt()
                 distance = duration = 0.0
             else:
                 self._longest_step = distance if distance > longest else longest * STEP_DECAY
         self._previous, self._kept = values, t
         self.queue.append((values, t, distance, duration))
+
+    def orient(self, player: Player) -> None:
+        if player != self._player:
+            self._player = player
+            self.queue.append(player)
 
     def interrupt(self) -> None:
         if self._previous is not None:
@@ -86,7 +103,9 @@ class Source:
     def shed(self) -> bool:
         """Drop the oldest item in the queue. True if it was a sample."""
         self._shed = True
-        return not isinstance(self.queue.popleft(), str)
+        if isinstance(item := self.queue.popleft(), Player):
+            self.spotter.trail.orient(item)
+        return type(item) is tuple
 
     def _work(self) -> Iterator[bool | None]:
         queue, spotter = self.queue, self.spotter
@@ -100,7 +119,9 @@ class Source:
                 yield from spotter.take_over(old)
             elif queue:
                 item = queue.popleft()
-                if not isinstance(item, str):
+                if isinstance(item, Player):
+                    yield from spotter.orient(item)
+                elif not isinstance(item, str):
                     if item[1] >= spotter.due:
                         yield from spotter.advance(item[1])
                     if rest := spotter.consume(*item):
@@ -117,7 +138,7 @@ class Source:
 def spot_all(model: Model, times: Floats, points: Floats) -> list[Gesture]:
     """The gestures in a whole recording."""
     found: list[Gesture] = []
-    source = Source(Spotter(model, Trail(model.vocabulary), found.append), model.vocabulary.device)
+    source = Source(Spotter(model, Trail(model.vocabulary), found.append))
     for t, point in zip(times.tolist(), points, strict=True):
         source.push(tuple(point.tolist()), t)
         breathe()

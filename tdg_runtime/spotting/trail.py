@@ -11,6 +11,8 @@ from tdg_runtime.compiled import kernel
 from tdg_runtime.filtering.pitch_pipe import PitchPipe, listen
 from tdg_runtime.matching.templates import Query
 from tdg_runtime.matching.vocabulary import Vocabulary
+from tdg_runtime.space.kernels import HEADING, MIRRORED, steer
+from tdg_runtime.space.space import Player
 from tdg_runtime.trajectory import locate
 
 CAPACITY = 2048  # 15 seconds of movement at the highest rate that is kept
@@ -27,25 +29,32 @@ class Trail:
     """Indices count up for ever. Those from `oldest` to `newest` are one unbroken path."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        axes = vocabulary.paths[0].points.shape[1]
-        self._convert = vocabulary.device.convert
-        self._filter = PitchPipe(axes, vocabulary.settings.smoothing)
-        self._sample = np.zeros(vocabulary.dimensions)
-        self._point = np.zeros(axes) if self._convert else self._sample
-        self._samples = np.full((CAPACITY, vocabulary.dimensions), 0.0)
+        space, settings = vocabulary.space, vocabulary.settings
+        axes = space.axes
+        self._filter = PitchPipe(axes, settings.smoothing, settings.filter)
+        self.smoothed = self._filter.smoothed
+        self._sample = np.zeros(space.dimensions)
+        self._point = np.zeros(axes)
+        self._samples = np.full((CAPACITY, space.dimensions), 0.0)
+        self._player = np.zeros(3)
         self._pace = np.zeros(3)
         self.points = np.full((CAPACITY, axes), 0.0)
         self.arcs = np.full(CAPACITY, 0.0)
         self.times = [0.0] * CAPACITY
         self.first, self.newest = 0, -1
-        # These two run for every sample, so their arguments are bound once.
-        self._write = partial(
-            struct.Struct(f"{vocabulary.dimensions}d").pack_into, self._sample.data, 0
-        )
+        # These run for every sample, so their arguments are bound once.
+        self._write = partial(struct.Struct(f"{space.dimensions}d").pack_into, self._sample.data, 0)
+        self._steer = partial(
+            steer, self._sample[None], space.plan, space.gains, space.compass, self._player,
+            np.zeros((1, axes)), np.zeros((1, axes)), self._point[None],
+        )  # fmt: skip
         self._follow = partial(
             follow, *self._filter.buffers, self._point, self._sample,
             self._samples, self.points, self.arcs, self._pace,
         )  # fmt: skip
+        self._steered = not space.plain
+        self._steer(True, 0.0)  # compiles it
+        self.player = Player()
 
     @property
     def oldest(self) -> int:
@@ -60,6 +69,14 @@ class Trail:
         self._filter.reset()
         self._pace[:] = 0
 
+    def orient(self, player: Player) -> None:
+        self.player = player
+        self._player[HEADING], self._player[MIRRORED] = player
+        self._steered = self._steered or any(player)
+
+    def breaks_for(self, player: Player) -> bool:
+        return player.mirrored != self.player.mirrored or (any(player) and not self._steered)
+
     def interrupt(self) -> None:
         self._filter.interrupt()
         self.first = self.newest + 1
@@ -67,11 +84,11 @@ class Trail:
     def extend(self, values: tuple[float, ...], t: float, distance: float, duration: float) -> bool:
         """Take a sample that is `distance` and `duration` from the last. True if it made a step."""
         self._write(*values)
-        if self._convert:
-            self._point[:] = self._convert(self._sample[None])[0]
         index = self.newest + 1
         fresh = index == self.first
-        if not self._follow(index, fresh, distance, duration):
+        if self._steered:
+            self._steer(fresh, duration)
+        if not self._follow(index, fresh, self._steered, distance, duration):
             return False
         self.newest = index
         self.times[index & MASK] = t
@@ -110,8 +127,10 @@ def follow(
     states: np.typing.NDArray[np.void], window: Floats, spectrum: np.typing.NDArray[np.complex128],
     smoothed: Floats, point: Floats, sample: Floats,
     samples: Floats, points: Floats, arcs: Floats, pace: Floats,
-    index: int, fresh: bool, distance: float, duration: float,
+    index: int, fresh: bool, steered: bool, distance: float, duration: float,
 ) -> bool:  # fmt: skip
+    if not steered:
+        point = sample
     noise = listen(states, window, spectrum, smoothed, point)
     jitter = noise * (math.sqrt(2 * len(point)) + 2)  # between two samples of a still hand
     pace[_DISTANCE] += (distance - pace[_DISTANCE]) / PACE_MEMORY

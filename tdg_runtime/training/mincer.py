@@ -1,4 +1,4 @@
-"""Mincer (Taranta 2020, 9.2.2): near misses, made by grafting in part of another gesture."""
+"""Mincer and splicing (Taranta 2020, 9.2): near misses, made with part of another gesture."""
 
 import numpy as np
 
@@ -27,3 +27,15 @@ def mince(steps: Floats, donors: Floats, rng: np.random.Generator) -> Floats:
     source = np.where(backwards, 2 * first + width - 1 - index, index)
     grafts = donors[np.arange(count)[:, None], source]
     return integrate(np.where(grafted[..., None], grafts, steps))
+
+
+def splice(steps: Floats, donors: Floats, rng: np.random.Generator) -> Floats:
+    """One path for each donor: a random piece of `steps`, and then one of the donor (9.2.1)."""
+    count, index = len(donors), np.arange(STEPS)
+    width = rng.integers(STEPS // 4, 3 * STEPS // 4, (count, 1))
+    own, other = (
+        rng.integers(0, STEPS - width + 1) + index,
+        rng.integers(0, width + 1) + index - width,
+    )
+    pieces = steps[own.clip(max=STEPS - 1)], donors[np.arange(count)[:, None], other.clip(0)]
+    return integrate(np.where((index < width)[..., None], *pieces))

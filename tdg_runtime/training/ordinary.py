@@ -5,6 +5,7 @@ from typing import Any
 
 from tdg_runtime.matching.vocabulary import ratio
 from tdg_runtime.pack import GesturePack
+from tdg_runtime.space.space import Space
 from tdg_runtime.spotting.model import Model
 from tdg_runtime.spotting.source import spot_all
 from tdg_runtime.training.learning import learn
@@ -14,9 +15,11 @@ FLOOR = 0.55  # of the first threshold; any lower, and the gesture itself would 
 PASSES = 3  # a false gesture that is put down may have hidden another
 
 
-def learn_model(pack: GesturePack, overrides: Mapping[str, Any]) -> Model:
+def learn_model(
+    pack: GesturePack, overrides: Mapping[str, Any], space: Space | None = None
+) -> Model:
     """Lower the threshold of each gesture that the pack's ordinary movement sets off."""
-    model = Model(learn(pack, overrides))
+    model = Model(learn(pack, overrides, space))
     vocabulary, shares = model.vocabulary, dict.fromkeys(pack, 1.0)
     first = vocabulary.thresholds.copy()
     for _ in range(PASSES if vocabulary.settings.threshold is None else 0):

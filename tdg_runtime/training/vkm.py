@@ -6,13 +6,14 @@ from functools import cache
 import numpy as np
 
 from tdg_runtime.arrays import Floats, Ints
+from tdg_runtime.devices import Device
 from tdg_runtime.jobs import breathe
 from tdg_runtime.lanes import WIDTH
 from tdg_runtime.matching.templates import Templates
-from tdg_runtime.settings import Synthesiser
-from tdg_runtime.training.gpsr import gpsr
-from tdg_runtime.training.mincer import STEPS, mince, steps_of
-from tdg_runtime.training.warp import slant, wobble
+from tdg_runtime.settings import Settings
+from tdg_runtime.training.gpsr import gpsr, optimal_count, stochastic_shares
+from tdg_runtime.training.mincer import STEPS, mince, splice, steps_of
+from tdg_runtime.training.warp import placed_like, slant, wobble
 from tdg_runtime.trajectory import Path
 
 SAMPLES = 1500  # of each kind, however large the pack is
@@ -26,12 +27,13 @@ def learn_thresholds(
     paths: Sequence[Path],
     gestures: Ints,
     templates: Templates,
-    synthesiser: Synthesiser,
+    device: Device,
+    settings: Settings,
     beta: float,
 ) -> Floats:
     """The worst score that each template accepts. `gestures` gives each path's gesture, in order."""
-    scores = _synthetic_scores(paths, gestures, templates, synthesiser)
-    threshold = separate(*scores, beta)
+    scores = _synthetic_scores(paths, gestures, templates, device, settings)
+    threshold = separate(*scores, beta) * device.inflation
     crowds = _crowds(paths, gestures, templates, 2.5 * separate(*scores))
     return np.asarray(threshold * _scales()[crowds - 1])
 
@@ -50,7 +52,7 @@ def _peak(choices: Floats, f1: Floats) -> float:
 
 
 def _synthetic_scores(
-    paths: Sequence[Path], gestures: Ints, templates: Templates, synthesiser: Synthesiser
+    paths: Sequence[Path], gestures: Ints, templates: Templates, device: Device, settings: Settings
 ) -> tuple[Floats, Floats]:
     """Score variants and near misses, each against the example that it was made from."""
     rng = np.random.default_rng(0)
@@ -60,10 +62,12 @@ def _synthetic_scores(
     for own, seed in zip(steps, seeds, strict=True):
         breathe()
         own[:] = steps_of(paths[seed])
-    vary = gpsr if synthesiser == "gpsr" else wobble
+    garble = mince if settings.negatives == "mincer" else splice
+
+    outlines: dict[int, Floats] = {}
 
     def scores(samples: Floats, seed: int) -> Iterator[float]:
-        for points in slant(samples, rng):
+        for points in placed_like(slant(samples, rng), outlines[seed]):
             breathe()
             templates.query.set(Path.through(points))
             yield templates.nearest(templates.query, seed, seed + 1)[1]
@@ -73,15 +77,20 @@ def _synthetic_scores(
     batch = max(BATCH // steps.shape[2], 2)
     for seed, own in zip(seeds.tolist(), steps, strict=True):
         others = np.flatnonzero(gestures[seeds] != gestures[seed])
+        path, points = paths[seed], optimal_count(paths[seed], settings.count_rule, device)
+        outlines[seed] = path.at(np.linspace(0, 1, 33))
         for _ in range(-(-count // batch)):
-            positives += scores(vary(paths[seed], batch, rng), seed)
+            if settings.synthesiser == "gpsr":
+                positives += scores(gpsr(path, stochastic_shares(batch, points, rng)), seed)
+            else:
+                positives += scores(wobble(path, batch, rng), seed)
             # A gesture that is alone in its pack borrows from itself, turned to face other ways.
             donors = (
                 steps[rng.choice(others, batch)]
                 if len(others)
                 else own @ _rotations(batch, own.shape[1], rng)
             )
-            negatives += scores(mince(own, donors, rng), seed)
+            negatives += scores(garble(own, donors, rng), seed)
     return np.array(positives), np.array(negatives)
 
 

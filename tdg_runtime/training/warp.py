@@ -23,3 +23,12 @@ def wobble(path: Path, count: int, rng: np.random.Generator) -> Floats:
     axes = path.points.shape[1]
     drift = _WAVES @ rng.normal(0, WOBBLE / np.sqrt(axes), (count, _WAVES.shape[1], axes))
     return np.asarray(path.at(_ALONG) + drift * path.diagonal)
+
+
+def placed_like(paths: Floats, model: Floats) -> Floats:
+    """Give each of (count, n, m) paths the centre and size of evenly spaced (k, m) points."""
+    centred = paths - paths.mean(axis=1, keepdims=True)
+    sizes = np.sqrt((centred**2).sum(axis=2).mean(axis=1))[:, None, None]
+    return np.asarray(
+        centred * (np.sqrt(model.var(axis=0).sum()) / (sizes + 1e-300)) + model.mean(axis=0)
+    )

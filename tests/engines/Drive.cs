@@ -37,6 +37,12 @@ static class Drive
                 Wait();
                 Draw(Star);
                 Draw(Hook);
+                client.Watch(true);
+                client.Orient("mouse", 180);
+                var measured = false;
+                client.GestureMeasured += detail => { Say("size " + Math.Round(detail.Size)); measured = true; };
+                Draw(Hook.Select(x => -x).ToArray());
+                while (!measured) Wait();
             }
         }
     }

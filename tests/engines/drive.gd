@@ -16,8 +16,15 @@ func _initialize() -> void:
 	print("listed ", (await bridge.gestures_listed).size())
 	await draw(STAR, false)
 	await heard()
+	bridge.watch = true
+	var furthest := {}
+	bridge.gesture_progressed.connect(func(gesture, share, _source): furthest[gesture] = share)
+	bridge.weigh({"star": 1.5, "house": 1})
 	await draw(STAR, true)
+	bridge.gesture_measured.connect(func(_gesture, size, _angle, _speed, _neatness): print("size ", snappedi(size, 100)), CONNECT_ONE_SHOT)
 	await heard()
+	await create_timer(0.1).timeout
+	print("progress ", furthest["star"] > 0.7)
 	bridge.enable_only(["house"])
 	await draw(STAR, false)
 	print("rejected ", await bridge.stroke_rejected)

@@ -44,6 +44,10 @@ class Following(Rules[LeaderSettings]):
         return self.pointer.distance_to(self.leader.place) < REACH
 
     @property
+    def wanted(self) -> set[str]:
+        return {self.request.gesture} if self.request else set()
+
+    @property
     def multiplier(self) -> int:
         return min(1 + int(self.streak / STREAK_SECONDS), BEST_MULTIPLIER)
 
@@ -133,6 +137,7 @@ class Following(Rules[LeaderSettings]):
                     name="",
                     confidence=0.0,
                     source="any",
+                    breaks=(),
                     times=samples[:, 0],
                     points=samples[:, 1:],
                 ),

@@ -52,22 +52,26 @@ class Hand:
             .move(center - Vector2(size / 2))
             .clamp((20, 90, 1240, 610))
         )
-        ideal = fit(example.points, area)
-        seconds = 0.5 + float(np.hypot(*np.diff(ideal, axis=0).T).sum()) / size / 4
-        points = perform(
-            ideal, self.rng, seconds=seconds, sloppiness=self.rng.uniform(0.8, 2.2)
-        ).points
-        yield from self.glide(Vector2(*points[0]))
-        if held:
-            self.button(True)
-        for i, point in enumerate(points):
-            self.progress = i / len(points)
-            self.move(Vector2(*point))
-            yield
-        self.progress = 0.0
-        if held:
-            self.button(False)
-        yield
+        stops = np.cumsum([len(stroke) for stroke in example.strokes])
+        for ideal in np.split(fit(example.points, area), stops[:-1]):
+            length = float(np.hypot(*np.diff(ideal, axis=0).T).sum())
+            sloppiness, seconds = self.rng.uniform(0.8, 2.2), 0.5 + length / size / 4
+            points = (
+                perform(ideal, self.rng, seconds=seconds, sloppiness=sloppiness).points
+                if length
+                else ideal
+            )
+            yield from self.glide(Vector2(*points[0]))
+            if held:
+                self.button(True)
+            for i, point in enumerate(points):
+                self.progress = i / len(points)
+                self.move(Vector2(*point))
+                yield
+            self.progress = 0.0
+            if held:
+                self.button(False)
+        yield from self.wait(0.8 if len(stops) > 1 else 1 / FPS)
 
     def _post(self, kind: int, **fields: object) -> None:
         position = round(self.place.x), round(self.place.y)

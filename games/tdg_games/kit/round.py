@@ -7,6 +7,7 @@ import pygame
 
 from tdg_games.kit import art
 from tdg_games.kit.app import App, Scene
+from tdg_games.kit.assist import Assist
 from tdg_games.kit.effects import Effects
 from tdg_games.kit.menu import Button, Menu, column
 from tdg_games.kit.rules import Settings
@@ -59,6 +60,7 @@ class Round(Scene):
             [Button("II", self.pause, pygame.Rect(1216, 16, 48, 48), pygame.K_ESCAPE)],
             navigable=False,
         )
+        self._assist = Assist(self.gestures) if settings.assist else None
         self._pauses_itself = not options.autoplay
         self._claimed: set[str] = set()
         self._behind = self._finished_for = 0.0
@@ -87,6 +89,8 @@ class Round(Scene):
         ):  # half a step of slack, so that 60 Hz frames get one step each
             self._behind -= STEP
             rules.step(STEP)
+        if self._assist:
+            self._assist.update(rules.wanted, rules.now)
         self._effects.step(dt)
         for cue in rules.cues:
             self._effects.show(cue, self._app.calm)
@@ -115,6 +119,8 @@ class Round(Scene):
 
     def draw_world(self, screen: pygame.Surface) -> None:
         self._view.draw(screen, self._app.time)
+        if self._assist:
+            self._assist.draw(screen, self._theme.ink)
         self.gestures.draw(screen, self._theme.ink, 7, glow=not self.rules.continuous)
         self._effects.draw(screen, self.rules.camera)
 

@@ -23,6 +23,8 @@ class Settings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     short: bool = False
     """Stop after ten gestures."""
     tutorial: bool = True
+    assist: bool = True
+    """Favour the gestures that are wanted, and show the rest of one that is under way."""
     inflation: Annotated[float, msgspec.Meta(ge=0.1, le=10)] = 1.0
 
 
@@ -87,6 +89,11 @@ class Rules(Generic[GameSettings]):
         """Take a key press or a turn of the mouse wheel."""
 
     @property
+    def wanted(self) -> set[str]:
+        """The gestures that would do some good now."""
+        return set()
+
+    @property
     def hint(self) -> str:
         return ""
 
@@ -141,6 +148,7 @@ class Rules(Generic[GameSettings]):
             attempt=request.attempts if request else None,
             recognized=event.name or None,
             confidence=event.confidence,
+            breaks=event.breaks,
         )
         self.recorder.write(stroke)
         return self._strokes

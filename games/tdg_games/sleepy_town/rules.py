@@ -66,6 +66,10 @@ class Night(Rules[TownSettings]):
         self._until_citizen = self._until_pack = 0.0
 
     @property
+    def wanted(self) -> set[str]:
+        return {citizen.request.gesture for citizen in self.awake}
+
+    @property
     def hint(self) -> str:
         if not self.learning:
             return ""

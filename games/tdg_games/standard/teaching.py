@@ -17,7 +17,7 @@ def teach(app: App, session: Session, then: Callable[[], object]) -> None:
     def learn(lesson: Round) -> None:
         kept = cast(Collector, lesson.rules).kept
         for name, stroke in kept:
-            session.pack.add(name, stroke.points, times=stroke.times)
+            session.pack.add(name, stroke.strokes, times=stroke.times)
         if kept:
             path = lesson.recorder.path
             path = path.with_name(path.name.removesuffix(SUFFIX) + ".yaml")

@@ -23,7 +23,8 @@ class CollectorView:
     def draw(self, screen: pygame.Surface, t: float) -> None:
         screen.blit(self._paper, (0, 0))
         if self._rules.pending and not self._rules.drawing:
-            draw_stroke(screen, self._rules.pending.points, THEME.ink, 7, glow=True)
+            for stroke in self._rules.pending.strokes:
+                draw_stroke(screen, stroke, THEME.ink, 7, glow=True)
 
     def draw_hud(self, screen: pygame.Surface) -> None:
         rules = self._rules
@@ -31,7 +32,7 @@ class CollectorView:
         if request := rules.request:
             hud.prompt(screen, THEME, rules, request, "Please draw", pygame.Rect(440, 16, 400, 150))
         for _, event in rules.kept[len(self._kept) :]:
-            self._kept.append(sketch([event.points], (70, 70), THEME.dim, 2))
+            self._kept.append(sketch(event.strokes, (70, 70), THEME.dim, 2))
         for i, picture in enumerate(self._kept[: -SHOWN - 1 : -1]):
             art.panel(screen, pygame.Rect(16, 16 + 100 * i, 90, 90), THEME.panel, border=THEME.edge)
             screen.blit(picture, (26, 26 + 100 * i))

@@ -14,6 +14,13 @@ from tdg_runtime.pygame import Ghost, project, sketch
 
 SLOTS = [pygame.Rect(SHELF.left + 14 + 106 * i, SHELF.top + 58, 100, 100) for i in range(6)]
 STAGE = PAD.inflate(-300, -140)
+OPTIONS = {
+    "any_rotation": "Any rotation",
+    "any_direction": "Any direction",
+    "any_start": "Any start",
+    "either_hand": "Either hand",
+    "size_matters": "Size matters",
+}
 
 
 class Teaching(Tab):
@@ -38,6 +45,16 @@ class Teaching(Tab):
             Button("Rename", self.studio.rename, row(254, 96), pygame.K_F2),
             Button("Delete gesture", self.studio.delete, row(150, 136)),
         ]
+        if self.examples and not self.pad.active:
+            options = self.document.pack.options(self.studio.selected)
+            for i, (option, label) in enumerate(OPTIONS.items()):
+                place, on = (
+                    pygame.Rect(PAD.left + 14, PAD.top + 62 + 40 * i, 128, 32),
+                    getattr(options, option),
+                )
+                buttons.append(
+                    Button(label, partial(self._allow, option, not on), place, chosen=on)
+                )
         if len(self.examples) > len(SLOTS):
             buttons += [
                 Button("<", partial(self._turn, -1), row(342, 36)),
@@ -115,6 +132,10 @@ class Teaching(Tab):
 
     def _turn(self, pages: int) -> None:
         self.shown = max(min(self.shown + pages * len(SLOTS), len(self.examples) - 1), 0)
+
+    def _allow(self, option: str, on: bool) -> None:
+        with self.studio.editing() as pack:
+            pack.set_options(self.studio.selected, **{option: on})
 
     def _delete(self, index: int) -> None:
         with self.studio.editing() as pack:

@@ -12,6 +12,8 @@ from tdg_runtime.osc.packets import Message, Refused
 from tdg_runtime.osc.sending import Sender
 
 PROTOCOL = 1
+PROGRESS_INTERVAL, MOST_PROGRESS = 1 / 30, 3
+STALLED = 2.0  # seconds without a point, after which nothing is under way
 LIST_INTERVAL = 0.05  # one small request brings many replies, so it cannot be had at any rate
 
 
@@ -22,6 +24,8 @@ class Native(Dialect):
         super().__init__(desk, sender)
         self._version, self._run = version("tdg-runtime"), random.getrandbits(31)
         self._listed = -math.inf
+        self._told: dict[str, tuple[float, bool]] = {}
+        """When each source's progress was last sent, and whether it had made any."""
         self._unconfirmed: list[str] = []
         self._handlers: dict[str, Callable[[Message], object]] = {
             "/tdg/point": self._point,
@@ -33,6 +37,9 @@ class Native(Dialect):
             "/tdg/enable": self._enable,
             "/tdg/disable": self._disable,
             "/tdg/record": self._record,
+            "/tdg/watch": lambda message: setattr(sender, "details", bool(message.take("n")[0])),
+            "/tdg/player": self._player,
+            "/tdg/confirm": lambda message: desk.confirm(*map(unquote, message.take("ss"))),
             "/tdg/forget": lambda message: self.library.forget(_text(message)),
         }
         desk.on_gesture.append(lambda gesture: sender.gesture(gesture, self.library.pack.names))
@@ -41,6 +48,7 @@ class Native(Dialect):
                 "/tdg/rejected", str(stroke.source), stroke.name, stroke.confidence
             )
         )
+        desk.on_step.append(self._tell_progress)
         desk.on_lesson.append(self._taught)
         self.library.on_change.append(self._confirm)
 
@@ -52,6 +60,33 @@ class Native(Dialect):
     def _point(self, message: Message) -> None:
         milliseconds, *point = message.numbers(1) or message.take("sn")
         self.desk.point(_text(message), point, milliseconds / 1000)
+
+    def _player(self, message: Message) -> None:
+        source, heading, mirrored = message.take("snn")
+        self.desk.orient(unquote(source), heading, bool(mirrored))
+
+    def _tell_progress(self) -> None:
+        """For the source that has waited longest, so that one step's work stays small."""
+        if not self.sender.details:
+            return
+        tracks, now = self.desk.tracks, self.desk.now
+        for source in [*tracks.keys() - self._told.keys(), *self._told]:
+            when, under_way = self._told.get(source, (-math.inf, False))
+            track = tracks.get(source)
+            if track and (now - when < PROGRESS_INTERVAL or not (under_way or track.heard >= when)):
+                continue
+            best = (
+                self.desk.progress(source)[:MOST_PROGRESS]
+                if track and now - track.heard < STALLED
+                else []
+            )
+            self._told.pop(source, None)
+            if track:
+                self._told[source] = now, bool(best)
+            if best or under_way:
+                figures = [x for each in best for x in (each.name, each.share, each.confidence)]
+                self.sender.send("/tdg/progress", source, len(best), *figures)
+            return
 
     def _ping(self, message: Message) -> None:
         pack = self.library.pack

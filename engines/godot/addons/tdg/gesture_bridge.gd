@@ -6,6 +6,10 @@ extends Node
 signal gesture_recognized(gesture: String, confidence: float, center: Vector2, source: String)
 ## A stroke was no gesture.
 signal stroke_rejected(source: String)
+## With [member watch], follows each gesture. [param angle] is in degrees, and [param neatness] 0 to 1.
+signal gesture_measured(gesture: String, size: float, angle: float, speed: float, neatness: float)
+## With [member watch]: the likeliest gesture under way, and how far along it is. "" when none is.
+signal gesture_progressed(gesture: String, share: float, source: String)
 signal connection_changed(connected: bool)
 ## Answers [method request_gestures].
 signal gestures_listed(gestures: PackedStringArray)
@@ -30,6 +34,11 @@ const SILENCE_MSEC := 2000
 @export var tracked: Node3D
 ## The input action that is held to draw with the tracked node.
 @export var draw_action := &""
+## Emit [signal gesture_progressed] and [signal gesture_measured].
+@export var watch := false:
+	set(value):
+		watch = value
+		_send("/tdg/watch", [int(value)])
 @export_group("Bridge")
 ## Turn this off to run `tdg bridge` yourself.
 @export var start_bridge := true
@@ -132,6 +141,24 @@ func enable_only(gestures: PackedStringArray) -> void:
 	_select("/tdg/disable" if gestures.is_empty() else "/tdg/enable", Array(gestures))
 
 
+## Looks only for the keys. A weight of 2 accepts twice the usual score, and 0.5 half.
+func weigh(weights: Dictionary) -> void:
+	var args := []
+	for gesture: String in weights:
+		args.append_array([gesture, float(weights[gesture])])
+	_select("/tdg/disable" if args.is_empty() else "/tdg/enable", args)
+
+
+## Says that the source's last attempt was meant as [param gesture], to learn the player's style.
+func confirm(gesture: String, source: String) -> void:
+	_send("/tdg/confirm", [gesture, source])
+
+
+## Says by how many degrees a player has turned. Call it every frame, or at least every 30 s.
+func orient(source: String, heading: float, mirrored := false) -> void:
+	_send("/tdg/player", [source, heading, int(mirrored)])
+
+
 func enable_all() -> void:
 	_select("/tdg/enable", [])
 
@@ -193,6 +220,12 @@ func _receive(message: Array) -> void:
 	match message:
 		["/tdg/gesture", ",sifsfff", var gesture, _, var confidence, var source, _, var x, var y]:
 			gesture_recognized.emit(gesture, confidence, Vector2(x, y), source)
+		["/tdg/detail", ",ssffff", var gesture, _, var size, var angle, var speed, var neatness]:
+			gesture_measured.emit(gesture, size, angle, speed, neatness)
+		["/tdg/progress", ",si", var source, _]:
+			gesture_progressed.emit("", 0.0, source)
+		["/tdg/progress", _, var source, _, var gesture, var share, ..]:
+			gesture_progressed.emit(gesture, share, source)
 		["/tdg/rejected", ",ssf", var source, _, _]:
 			stroke_rejected.emit(source)
 		["/tdg/recorded", ",si", var gesture, var examples]:
@@ -207,6 +240,7 @@ func _receive(message: Array) -> void:
 			if run != _run:  # a new bridge knows nothing of our choices
 				_run = run
 				_send(_selection[0], _selection[1])
+				_send("/tdg/watch", [int(watch)])
 			_set_connected(true)
 
 

@@ -14,6 +14,13 @@ namespace Tdg
         public float Confidence, Seconds, X, Y;
     }
 
+    /// <summary>How a gesture was made. The angle is in degrees, and neatness from 0 to 1.</summary>
+    public struct Detail
+    {
+        public string Name, Source;
+        public float Size, Angle, Speed, Neatness;
+    }
+
     /// <summary>Talks to <c>tdg bridge</c>. It starts no thread: events are raised inside <see cref="Poll"/>.</summary>
     public sealed class BridgeClient : IDisposable
     {
@@ -22,6 +29,10 @@ namespace Tdg
         public event Action<Gesture> GestureRecognized = delegate { };
         /// <summary>A stroke from this source was no gesture.</summary>
         public event Action<string> StrokeRejected = delegate { };
+        /// <summary>After <see cref="Watch"/>, follows each gesture.</summary>
+        public event Action<Detail> GestureMeasured = delegate { };
+        /// <summary>After <see cref="Watch"/>: the likeliest gesture under way or "", how far along it is, and its source.</summary>
+        public event Action<string, float, string> GestureProgressed = delegate { };
         public event Action<bool> ConnectionChanged = delegate { };
         public event Action<string[]> GesturesListed = delegate { };
         /// <summary>The gesture, and how many examples it now has; 0 if the stroke could not be used.</summary>
@@ -34,7 +45,8 @@ namespace Tdg
         readonly IPEndPoint bridge;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly SortedDictionary<int, string> names = new SortedDictionary<int, string>();
-        string[] enabled;
+        object[] selection;
+        bool watching;
         long pinged = -PingMilliseconds, heard;
         int run = -1;
         bool disposed;
@@ -69,12 +81,25 @@ namespace Tdg
         public void Leave(string source) { Send("/tdg/leave", source); }
 
         /// <summary>Looks only for these gestures, or with null for all. It outlasts a restart of the bridge.</summary>
-        public void EnableOnly(string[] gestures)
+        public void EnableOnly(string[] gestures) { Select(gestures == null ? null : gestures.Cast<object>().ToArray()); }
+
+        /// <summary>Looks only for the keys. A weight of 2 accepts twice the usual score, and 0.5 half.</summary>
+        public void Weigh(IDictionary<string, float> weights)
         {
-            enabled = gestures;
-            if (gestures == null) Send("/tdg/enable");
-            else Send(gestures.Length == 0 ? "/tdg/disable" : "/tdg/enable", gestures.Cast<object>().ToArray());
+            Select(weights.SelectMany(each => new object[] { each.Key, each.Value }).ToArray());
         }
+
+        public void Watch(bool on)
+        {
+            watching = on;
+            Send("/tdg/watch", on ? 1 : 0);
+        }
+
+        /// <summary>Says that the source's last attempt was meant as a gesture, to learn the player's style.</summary>
+        public void Confirm(string gesture, string source) { Send("/tdg/confirm", gesture, source); }
+
+        /// <summary>Says by how many degrees a player has turned. Call it every frame, or at least every 30 s.</summary>
+        public void Orient(string source, float heading, bool mirrored = false) { Send("/tdg/player", source, heading, mirrored ? 1 : 0); }
 
         public void RequestGestures()
         {
@@ -110,6 +135,13 @@ namespace Tdg
             udp.Close();
         }
 
+        void Select(object[] chosen)
+        {
+            selection = chosen;
+            if (chosen == null) Send("/tdg/enable");
+            else Send(chosen.Length == 0 ? "/tdg/disable" : "/tdg/enable", chosen);
+        }
+
         void Send(string address, params object[] args)
         {
             if (disposed) return;
@@ -130,6 +162,21 @@ namespace Tdg
                         Seconds = (float)args[4], X = (float)args[5], Y = (float)args[6],
                     });
                     break;
+                case "/tdg/detail,ssffff":
+                    GestureMeasured(new Detail
+                    {
+                        Name = (string)args[0], Source = (string)args[1],
+                        Size = (float)args[2], Angle = (float)args[3], Speed = (float)args[4], Neatness = (float)args[5],
+                    });
+                    break;
+                case "/tdg/progress,si":
+                    GestureProgressed("", 0, (string)args[0]);
+                    break;
+                case "/tdg/progress,sisff":
+                case "/tdg/progress,sisffsff":
+                case "/tdg/progress,sisffsffsff":
+                    GestureProgressed((string)args[2], (float)args[3], (string)args[0]);
+                    break;
                 case "/tdg/rejected,ssf":
                     StrokeRejected((string)args[0]);
                     break;
@@ -143,7 +190,11 @@ namespace Tdg
                 case "/tdg/pong,siiii":
                     BridgeVersion = (string)args[0];
                     heard = clock.ElapsedMilliseconds;
-                    if (run != (int)args[2]) EnableOnly(enabled); // a new bridge knows nothing of our choices
+                    if (run != (int)args[2]) // a new bridge knows nothing of our choices
+                    {
+                        Select(selection);
+                        Watch(watching);
+                    }
                     run = (int)args[2];
                     SetConnected(true);
                     break;

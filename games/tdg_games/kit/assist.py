@@ -1,0 +1,40 @@
+"""Helps a player: favours the wanted gestures, and shows the rest of the one under way."""
+
+import numpy as np
+import pygame
+
+from tdg_games.kit import art
+from tdg_games.kit.theme import RGB
+from tdg_runtime.pygame import GestureInput
+
+FAVOUR = 1.25
+LEAST_SHARE = 0.25  # any sooner, the guess at the gesture's size jumps about
+INTERVAL = 0.05
+DOTS, SPACING = 30, 16
+
+
+class Assist:
+    def __init__(self, gestures: GestureInput) -> None:
+        self._gestures = gestures
+        self._wanted: set[str] = set()
+        self._rest = np.empty((0, 2))
+        self._looked = 0.0
+
+    def update(self, wanted: set[str], now: float) -> None:
+        gestures = self._gestures
+        if wanted != self._wanted:
+            self._wanted = wanted
+            gestures.enable({name: FAVOUR if name in wanted else 1 for name in gestures.pack})
+        if now - self._looked >= INTERVAL:
+            likely = gestures.progress(among=wanted) if wanted else []
+            rest = next(
+                (each.rest for each in likely if LEAST_SHARE <= each.share < 1), np.empty((0, 2))
+            )
+            self._looked, self._rest = now, rest
+
+    def draw(self, screen: pygame.Surface, color: RGB) -> None:
+        if len(self._rest):
+            arcs = np.r_[0, np.hypot(*np.diff(self._rest, axis=0).T).cumsum()]
+            ahead = np.interp(np.arange(SPACING, arcs[-1], SPACING), arcs, self._rest @ (1, 1j))
+            for i, place in enumerate(ahead[:DOTS].tolist()):
+                art.put(screen, art.disc(3, (*color, 190 - 5 * i)), (place.real, place.imag))

@@ -1,0 +1,18 @@
+"""What a designer can say of one gesture."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    any_rotation: bool = False
+    """In the plane, or in space about the vertical."""
+    any_direction: bool = False
+    any_start: bool = False
+    """For a closed shape: from any point on it."""
+    either_hand: bool = False
+    """Its mirror image counts too."""
+    size_matters: bool = False
+    """It must be within about half again of its examples' size."""
+    held: bool | None = None
+    """A hand's or a skeleton's pose, and no movement. `None` has a hand's examples tell."""
