@@ -6,7 +6,7 @@ from pathlib import Path
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 
-from benchmarks import accuracy, core, findings, games, hosts, osc, studio
+from benchmarks import accuracy, core, findings, games, hosts, osc, studio, study
 from benchmarks.measure import REFERENCE_YARDSTICK, UNITS, yardstick
 
 BENCHMARKS = [
@@ -17,6 +17,7 @@ BENCHMARKS = [
     *osc.BENCHMARKS,
     *studio.BENCHMARKS,
     *findings.BENCHMARKS,
+    *study.BENCHMARKS,
 ]
 
 

@@ -117,3 +117,28 @@ def studio(
     from tdg_games import studio
 
     studio.run(pack, device, listen, seconds, headless, screenshot)
+
+
+def study(
+    study: Annotated[
+        str, typer.Argument(help="A protocol's YAML file, or 'three-settings' or 'templates'.")
+    ],
+    participant: Annotated[
+        str, typer.Option(help="A code such as P07, and not a name. Its number picks the order.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(show_default="STUDY-results, here", help="Where results go.")
+    ] = None,
+    samples: Annotated[
+        int | None,
+        typer.Option(min=1, max=1000, help="Ask for each gesture this often, for a pilot."),
+    ] = None,
+    autoplay: Annotated[
+        bool, typer.Option("--autoplay", help="A bot takes part, marked as synthetic.")
+    ] = False,
+    headless: Headless = False,
+) -> None:
+    """Take one participant through a study, or carry on where they stopped."""
+    from tdg_games.study import run
+
+    run(study, participant, out, samples, autoplay, headless)

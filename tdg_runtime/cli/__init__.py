@@ -15,6 +15,7 @@ from tdg_runtime.cli.evaluate import evaluate
 from tdg_runtime.cli.exchange import export, import_
 from tdg_runtime.cli.prune import prune
 from tdg_runtime.cli.replay import replay
+from tdg_runtime.cli.report import improve, report
 from tdg_runtime.errors import TDGError
 
 app = typer.Typer(
@@ -26,6 +27,8 @@ app = typer.Typer(
 for plugin in entry_points(group="tdg.commands"):  # the games, which sit above this package
     app.command(plugin.name)(plugin.load())
 app.command()(check)
+app.command()(report)
+app.command()(improve)
 app.command()(prune)
 app.command("import")(import_)
 app.command()(export)

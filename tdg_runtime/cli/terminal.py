@@ -1,8 +1,8 @@
 """What the commands share: arguments, tables and progress."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich import box
@@ -52,3 +52,7 @@ def progress() -> Progress:
     return Progress(
         console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
     )
+
+
+def tracker(bar: Progress) -> Callable[[Sequence[Any], str], Iterable[Any]]:
+    return lambda items, description: bar.track(items, description=description)

@@ -55,18 +55,7 @@ class Rerun:
                 tally.add_stroke(truth, match.name if match else None)
         if self.continuous:
             # A prompt says what was asked for and for how long, but not when the gesture ended.
-            tally.add(self._spotted, list(self._prompts(review)), timed=False)
-
-    def _prompts(self, review: Review) -> Iterator[Truth]:
-        recording = self._recording
-        ends = {end.prompt: end.t for end in recording.all(PromptEnd)}
-        answers = {stroke.prompt: review.truth(stroke) for stroke in recording.all(Stroke)}
-        for prompt in recording.all(Prompt):
-            truth = answers.get(prompt.id, prompt.gesture)
-            end = ends.get(prompt.id, recording.records[-1].t)
-            yield Truth(
-                truth or prompt.gesture, prompt.t, end, ignored=not truth or prompt.id not in ends
-            )
+            tally.add(self._spotted, list(prompt_rows(self._recording, review)), timed=False)
 
     def _classify(self, pack: GesturePack) -> Iterator[tuple[Stroke, Match | None]]:
         recognizer = Recognizer(pack, **self._recording.header.recognition)
@@ -95,6 +84,18 @@ class Rerun:
         end = self._recording.records[-1].t
         yield from idle_frames(runtime, last, end)
         yield from (Delivery(end, gesture) for gesture in runtime.update(end))
+
+
+def prompt_rows(recording: Recording, review: Review) -> Iterator[Truth]:
+    """The times for which each gesture was asked for."""
+    ends = {end.prompt: end.t for end in recording.all(PromptEnd)}
+    answers = {stroke.prompt: review.truth(stroke) for stroke in recording.all(Stroke)}
+    for prompt in recording.all(Prompt):
+        truth = answers.get(prompt.id, prompt.gesture)
+        end = ends.get(prompt.id, recording.records[-1].t)
+        yield Truth(
+            truth or prompt.gesture, prompt.t, end, ignored=not truth or prompt.id not in ends
+        )
 
 
 def _known(enabled: Enabled, pack: GesturePack) -> dict[str, float] | None:

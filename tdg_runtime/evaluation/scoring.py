@@ -1,13 +1,51 @@
 """The scoring rule for streams, which docs/cli.md states."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from tdg_runtime.evaluation.replay import Delivery
 from tdg_runtime.formats.streams import Truth
+
+
+class Spotted(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def start(self) -> float: ...
+    @property
+    def end(self) -> float: ...
+
+
+class _Event(NamedTuple):
+    name: str
+    start: float
+    end: float
+    delivered: float
+
+
+Event = TypeVar("Event", bound=Spotted)
+
+
+def outcomes(
+    events: Iterable[Event], truth: Sequence[Truth]
+) -> Iterator[tuple[Event | None, Truth | None]]:
+    """A hit has both an event and a row, a false positive no row, and a miss no event."""
+    unfound = list(truth)
+    for event in events:
+        rows = [
+            row
+            for row in unfound
+            if row.gesture == event.name and row.start <= event.end and event.start <= row.end
+        ]
+        if hit := next((row for row in rows if not row.ignored), None):
+            unfound.remove(hit)
+        if hit or not rows:
+            yield event, hit
+    yield from ((None, row) for row in unfound if not row.ignored)
 
 
 @dataclass(frozen=True)
@@ -41,30 +79,16 @@ class Tally:
         self, deliveries: Iterable[Delivery], truth: Sequence[Truth], timed: bool = True
     ) -> None:
         """Score a stream. Latency counts only if the truth is `timed` to the gestures' ends."""
-        unfound = [row for row in truth if not row.ignored]
-        ignored = [row for row in truth if row.ignored]
-        for time, event in deliveries:
-            hit, excused = (
-                next(
-                    (
-                        row
-                        for row in rows
-                        if row.gesture == event.name
-                        and row.start <= event.end
-                        and event.start <= row.end
-                    ),
-                    None,
-                )
-                for rows in (unfound, ignored)
-            )
-            if hit:
-                unfound.remove(hit)
+        events = (_Event(each.name, each.start, each.end, time) for time, each in deliveries)
+        for event, row in outcomes(events, truth):
+            if event and row:
                 self.hits[event.name] += 1
                 if timed:
-                    self.latencies.setdefault(event.name, []).append(time - hit.end)
-            elif not excused:
+                    self.latencies.setdefault(event.name, []).append(event.delivered - row.end)
+            elif event:
                 self.false_positives[event.name] += 1
-        self.misses.update(row.gesture for row in unfound)
+            elif row:
+                self.misses[row.gesture] += 1
 
     def add_stroke(self, intended: str, recognized: str | None) -> None:
         (self.hits if recognized == intended else self.misses)[intended] += 1

@@ -8,10 +8,14 @@ import uuid
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from tdg_runtime.errors import FileError
 
 LARGEST_FILE = 256 * 2**20
+Schema = TypeVar("Schema")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -45,6 +49,34 @@ def check_version(path: Path, kind: str, found: int, known: int) -> None:
             f"{path}: The {kind} has format version {found}, and this tdg-runtime reads version "
             f"{known}. If the {kind} is newer, upgrade tdg-runtime."
         )
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+def read_document(path: Path, kind: str, schema: type[Schema], version: int) -> Schema:
+    return parse_document(path, read_bytes(path), kind, schema, version)
+
+
+def parse_document(
+    path: Path, data: bytes, kind: str, schema: type[Schema], version: int
+) -> Schema:
+    """One of our JSON files. Its version is checked first, since another may have other fields."""
+    text = decode(path, data)
+    try:
+        check_version(path, kind, msgspec.json.decode(text, type=_Versioned).version, version)
+        return msgspec.json.decode(text, type=schema)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise FileError(f"{path}: The {kind} is damaged: {error}.") from None
+
+
+def as_document(document: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+
+
+def write_document(path: Path, document: object) -> None:
+    write_bytes(path, as_document(document))
 
 
 def make_folder(folder: Path) -> None:

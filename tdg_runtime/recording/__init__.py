@@ -14,9 +14,12 @@ from tdg_runtime.recording.records import (
     Verdict,
 )
 from tdg_runtime.recording.review import Label, Mark, Review
+from tdg_runtime.recording.sheet import SCALES, SHEET, Sheet
 from tdg_runtime.recording.writer import Recorder, default_folder, prepare_folder
 
 __all__ = [
+    "SCALES",
+    "SHEET",
     "SUFFIX",
     "Enabled",
     "End",
@@ -31,6 +34,7 @@ __all__ = [
     "Recording",
     "Review",
     "Sample",
+    "Sheet",
     "Stroke",
     "Verdict",
     "default_folder",

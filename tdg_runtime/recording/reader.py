@@ -51,7 +51,7 @@ class Recording:
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         """The records of one kind, such as `Stroke`."""
-        return [record for record in self.records if isinstance(record, kind)]
+        return [record for record in self.records if type(record) is kind]
 
     @property
     def truncated(self) -> bool:
@@ -99,7 +99,7 @@ def _read_header(path: Path, line: bytes) -> Header:
 
 
 def _checked(record: Record) -> Record:
-    if isinstance(record, Stroke):
+    if type(record) is Stroke:
         sizes = {len(point) for point in record.points}
         if len(sizes) != 1 or 0 in sizes or len(record.times) != len(record.points):
             raise ValueError("a stroke needs points of one size, and a time for each")

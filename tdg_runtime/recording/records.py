@@ -45,9 +45,12 @@ class Header(Struct, kw_only=True):
     recognition: dict[str, Any]
     """The fields of `Settings` that were set."""
     pack: StoredPack
+    condition: str | None = None
+    """A study's name for this way of playing."""
+    practice: bool = False
 
 
-class _Record(Struct, tag=lambda name: name.lower(), omit_defaults=True):
+class _Record(Struct, tag=lambda name: name.lower(), omit_defaults=True, gc=False):
     t: float
 
 

@@ -4,12 +4,10 @@ from typing import Literal
 
 import msgspec
 
-from tdg_runtime.errors import FileError
-from tdg_runtime.formats.files import check_version, read_text, write_text
+from tdg_runtime.formats.files import read_document, write_document
 from tdg_runtime.recording.reader import SUFFIX, Recording
 from tdg_runtime.recording.records import Stroke
 
-FORMAT = "tdg-review"
 VERSION = 1
 
 # The last four are the kinds of error in Taranta 2020, 5.4.5.
@@ -25,7 +23,7 @@ class Label(msgspec.Struct, frozen=True):
 class _Document(msgspec.Struct):
     format: Literal["tdg-review"]
     version: int
-    labels: msgspec.Raw
+    labels: dict[int, Label]
 
 
 class Review:
@@ -37,12 +35,7 @@ class Review:
         """By stroke id."""
         self._discarded = recording.discarded
         if self.path.exists():
-            try:
-                document = msgspec.json.decode(read_text(self.path), type=_Document)
-                check_version(self.path, "review", document.version, VERSION)
-                self.labels = msgspec.json.decode(document.labels, type=dict[int, Label])
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise FileError(f"{self.path}: The review is damaged: {error}.") from None
+            self.labels = read_document(self.path, "review", _Document, VERSION).labels
 
     def set(self, stroke: Stroke, label: Label | None) -> None:
         """Judge a stroke, or with `None` take the judgement back, and save."""
@@ -50,12 +43,9 @@ class Review:
             self.labels[stroke.id] = label
         else:
             self.labels.pop(stroke.id, None)
-        document = {
-            "format": FORMAT,
-            "version": VERSION,
-            "labels": dict(sorted(self.labels.items())),
-        }
-        write_text(self.path, msgspec.json.format(msgspec.json.encode(document)).decode() + "\n")
+        write_document(
+            self.path, _Document("tdg-review", VERSION, dict(sorted(self.labels.items())))
+        )
 
     def truth(self, stroke: Stroke) -> str | None:
         """The gesture that a stroke is a fair attempt at, or `None` if it cannot be scored."""

@@ -46,6 +46,8 @@ class Recorder:
         canvas: tuple[int, int] | None = None,
         settings: Mapping[str, Any] = {},
         recognition: Mapping[str, Any] = {},
+        condition: str | None = None,
+        practice: bool = False,
     ) -> None:
         prepare_folder(folder)
         now = datetime.now(UTC)
@@ -59,6 +61,8 @@ class Recorder:
             settings=dict(settings),
             recognition=dict(recognition),
             pack=_stored(pack),
+            condition=condition,
+            practice=practice,
         )
         stem = re.sub(r"[^\w-]+", "_", f"{now:%Y%m%d-%H%M%S}-{game[:24]}-{participant[:24]}")
         with _saving(folder):

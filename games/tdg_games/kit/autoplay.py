@@ -7,8 +7,7 @@ import pygame
 
 from tdg_games.kit.app import FPS, App
 from tdg_games.kit.hand import Hand
-from tdg_games.kit.round import Round
-from tdg_games.kit.screens import Results
+from tdg_games.kit.round import Paused, Round
 from tdg_games.kit.session import Session
 from tdg_runtime import TDGError
 from tdg_runtime.pygame import save_screenshot
@@ -17,11 +16,11 @@ PATIENCE = 180  # seconds of play without progress
 
 
 def bot_frames(app: App, session: Session, played: Round) -> Iterator[Hand]:
-    """Post each frame's input, until the results screen shows."""
+    """Post each frame's input, until the round is over."""
     hand = Hand(played.rules.random.getrandbits(32))
     moves = session.game.bot(played.rules, hand)
     completed, since = 0, 0.0
-    while app.running and not isinstance(app.scene, Results):
+    while app.running and isinstance(app.scene, Round | Paused):
         if played.rules.completed > completed:
             completed, since = played.rules.completed, played.rules.now
         if played.rules.now - since > PATIENCE:

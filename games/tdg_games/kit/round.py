@@ -50,6 +50,8 @@ class Round(Scene):
             canvas=CANVAS.size,
             settings=msgspec.to_builtins(settings),
             recognition=self.gestures.settings,
+            condition=options.condition,
+            practice=options.practice,
         )
         print(f"Recording to {self.recorder.path}", flush=True)
         self.rules = game.rules(settings, session.pack, seed, self.recorder)

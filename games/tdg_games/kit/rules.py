@@ -25,7 +25,14 @@ class Settings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     tutorial: bool = True
     assist: bool = True
     """Favour the gestures that are wanted, and show the rest of one that is under way."""
+    already: tuple[str, ...] = ()
+    """What was asked for before an interruption, and is not asked for again."""
     inflation: Annotated[float, msgspec.Meta(ge=0.1, le=10)] = 1.0
+
+    def length(self, gestures: int) -> int:
+        """How many requests a round has."""
+        whole = gestures * self.samples
+        return (min(whole, SHORT_ROUND) if self.short else whole) - len(self.already)
 
 
 GameSettings = TypeVar("GameSettings", bound=Settings)
@@ -183,4 +190,8 @@ class Rules(Generic[GameSettings]):
             for _ in range(self.settings.samples)
             for name in self.random.sample(names, len(names))
         ]
-        return deck[:SHORT_ROUND] if self.settings.short else deck
+        left = self.settings.length(len(names))
+        for name in self.settings.already:
+            if name in deck:
+                deck.remove(name)
+        return deck[:left]

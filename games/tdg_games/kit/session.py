@@ -28,6 +28,8 @@ class Options:
     overrides: dict[str, Any] = field(default_factory=dict)
     autoplay: bool = False
     send: tuple[str, ...] = ()
+    condition: str | None = None
+    practice: bool = False
 
 
 @dataclass

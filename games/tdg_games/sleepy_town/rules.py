@@ -48,6 +48,16 @@ class Spell:
         return bool(np.abs(self._beads - complex(*place)).min() < SPELL_REACH)
 
 
+def _nearest(place: Vector2, places: dict[Citizen, Vector2]) -> Citizen | None:
+    """The nearest citizen, unless one who wants another gesture is about as near."""
+    gaps = {citizen: place.distance_to(where) for citizen, where in places.items()}
+    nearest = min(gaps, key=gaps.__getitem__, default=None)
+    if nearest is None or gaps[nearest] > AIM_RANGE:
+        return None
+    rivals = (each for each in gaps if each.request.gesture != nearest.request.gesture)
+    return None if any(gaps[each] < gaps[nearest] * CLEARLY_NEARER for each in rivals) else nearest
+
+
 class Night(Rules[TownSettings]):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
@@ -61,7 +71,8 @@ class Night(Rules[TownSettings]):
         self.health, self.faints = FULL_HEALTH, 0
         self.aimed: Citizen | None = None
         """The citizen nearest to the pointer, who is shown larger. It holds during a stroke."""
-        self._aims: dict[str, Citizen | None] = {}
+        self._aims: dict[str, dict[Citizen, Vector2]] = {}
+        """Where the citizens stood when each stroke began."""
         self._router: Report | None = None
         self._until_citizen = self._until_pack = 0.0
 
@@ -134,19 +145,16 @@ class Night(Rules[TownSettings]):
             self.leopold.extend_route(self.town, place)
             self._router = None if report.action == "release" else report
         elif report.action in ("hover", "press"):
-            self.aimed = self._aim(place)
+            self.aimed = _nearest(place, self._places)
             if report.action == "press":
-                self._aims[report.source] = self.aimed
+                self._aims[report.source] = self._places
 
     def let_go(self) -> None:
         self._router = None
         self._aims.clear()
 
     def gesture(self, event: pygame.event.Event) -> None:
-        # A wrong label is worse than none, so where the stroke lies must bear out where it began.
-        began, aimed = self._aims.pop(event.source, None), self._aim(self.camera + event.center)
-        if began and aimed and began.request.gesture != aimed.request.gesture:
-            aimed = None
+        aimed = self._meant(event)
         request = aimed.request if aimed else None
         success = self.judge(event, request)
         if event.name:
@@ -170,17 +178,27 @@ class Night(Rules[TownSettings]):
             "Time": f"{minutes}:{seconds:02}",
         }
 
-    def _aim(self, place: Vector2) -> Citizen | None:
-        """The nearest citizen, unless one who wants another gesture is about as near."""
-        nearest = sorted(self.awake, key=lambda each: each.place.distance_to(place))
-        if not nearest or (gap := nearest[0].place.distance_to(place)) > AIM_RANGE:
-            return None
-        rivals = (each for each in nearest if each.request.gesture != nearest[0].request.gesture)
-        return (
-            None
-            if any(each.place.distance_to(place) < gap * CLEARLY_NEARER for each in rivals)
-            else nearest[0]
-        )
+    @property
+    def _places(self) -> dict[Citizen, Vector2]:
+        return {citizen: Vector2(citizen.place) for citizen in self.awake}
+
+    def _meant(self, event: pygame.event.Event) -> Citizen | None:
+        """A wrong label is worse than none, and in a crowd the nearest citizen is often the wrong one."""
+        middle, now = self.camera + event.center, self._places
+        then = {
+            each: place for each, place in self._aims.pop(event.source, now).items() if each in now
+        }
+        gaps = {
+            each: min(middle.distance_to(now[each]), middle.distance_to(then.get(each, now[each])))
+            for each in now
+        }
+        wanting = [
+            each for each in now if each.request.gesture == event.name and gaps[each] <= AIM_RANGE
+        ]
+        if wanting:
+            return min(wanting, key=gaps.__getitem__)
+        nearest = _nearest(middle, then)
+        return nearest if nearest is _nearest(middle, now) else None
 
     def _move_camera(self, dt: float) -> None:
         if self.drawing:  # the ground must not slide under a spell

@@ -1,0 +1,26 @@
+# After Taranta 2020, 5.4. Your ethics board may want its own consent text.
+title: How many examples a game needs
+pack: lemarchand
+consent: |
+  You are invited to take part in a study of how people draw gestures. You will draw forty
+  symbols ten times each, and then play a game three times. It takes about 65 minutes.
+
+  The program records where your pointer moves in this window, and your answers to a few questions.
+  It keeps them on this computer under a code, and never asks for your name.
+
+  Taking part is up to you. You may rest or stop at any time without giving a reason, and you may ask
+  the person running the study to delete what was recorded.
+questions:
+- ask: How old are you?
+  choices: [Under 18, 18 to 24, 25 to 34, 35 to 49, 50 to 64, 65 or over]
+- ask: Which hand do you draw with?
+  choices: [Left, Right, Either]
+- ask: What will you draw with today?
+  choices: [A mouse, A pen, A finger, A touchpad]
+- ask: How often do you play video games?
+  choices: [Hardly ever, Monthly, Weekly, Daily]
+baseline: {name: Baseline, game: standard, settings: {samples: 10}}
+conditions:
+- {name: 1 template, game: lemarchand, templates: 1, settings: {samples: 3}}
+- {name: 3 templates, game: lemarchand, templates: 3, settings: {samples: 3}}
+- {name: 10 templates, game: lemarchand, templates: 10, settings: {samples: 3}}

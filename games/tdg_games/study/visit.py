@@ -1,0 +1,214 @@
+"""Takes one participant through a protocol, from wherever they had got to."""
+
+import random
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from msgspec import structs
+
+from tdg_games.kit.app import App, Scene
+from tdg_games.kit.round import Round
+from tdg_games.kit.rules import Settings
+from tdg_games.kit.session import Session
+from tdg_games.study.forms import Choice, Notice, Workload, pages
+from tdg_games.study.protocol import Condition, Protocol
+from tdg_runtime import Example, FileError, GesturePack
+from tdg_runtime.recording import (
+    SHEET,
+    End,
+    Prompt,
+    PromptEnd,
+    Recording,
+    Review,
+    Sheet,
+    Stroke,
+    find_recordings,
+    prepare_folder,
+)
+
+# Each step makes a scene from the function that takes its answer, and is then sent that answer.
+Steps = Generator[Callable[[Callable[[Any], object]], Scene], Any, None]
+NO_ANSWER = "I would rather not say"
+
+
+class Visit:
+    def __init__(
+        self,
+        protocol: Protocol,
+        sessions: dict[str, Session],
+        out: Path,
+        participant: str,
+        synthetic: bool,
+    ) -> None:
+        self._protocol, self._sessions = protocol, sessions
+        self.folder = out / quote(participant, safe="").replace(".", "%2E")
+        self._path = self.folder / SHEET
+        self.session = next(iter(sessions.values()))
+        """That of the latest round."""
+        self.finished = False
+        if self._path.exists():
+            self.sheet = sheet = Sheet.load(self._path)
+            if (sheet.study, sheet.participant, sheet.synthetic, set(sheet.order)) != (
+                protocol.title,
+                participant,
+                synthetic,
+                set(sessions),
+            ):
+                who = "a bot" if sheet.synthetic else "a person"
+                raise FileError(
+                    f"{self.folder}: This holds {sheet.participant!r}, {who} in "
+                    f"{sheet.study!r} with {', '.join(sheet.order)}. Choose another ID or "
+                    "--out."
+                )
+        else:
+            others = (Sheet.load(path) for path in out.glob(f"*/{SHEET}"))
+            order = protocol.order_for(
+                participant, [each.order for each in others if each.synthetic == synthetic]
+            )
+            self.sheet = Sheet(
+                study=protocol.title, participant=participant, synthetic=synthetic, order=order
+            )
+
+    def start(self, app: App) -> None:
+        self._app, self._steps = app, self._all_steps()
+        self._advance(None)
+
+    def _advance(self, answer: object) -> None:
+        try:
+            self._app.scene = self._steps.send(answer)(self._advance)
+        except StopIteration:
+            self._app.scene = Scene()
+            self._app.quit()
+
+    def _all_steps(self) -> Steps:
+        protocol, sheet, app = self._protocol, self.sheet, self._app
+        if not self._path.exists():  # nothing is stored without consent
+            texts, page = pages(protocol.consent), 0
+            while page < len(texts):
+                choices = [
+                    "I agree" if page == len(texts) - 1 else "Next page",
+                    *["Back"] * (page > 0),
+                    "I do not agree",
+                ]
+                answer = yield self._notice(protocol.title, texts[page], *choices)
+                if answer == choices[-1]:
+                    return
+                page += 1 if answer == choices[0] else -1
+            prepare_folder(self.folder)
+            sheet.save(self._path)
+        for question in protocol.questions:
+            if question.ask not in sheet.answers:
+                choices = [*question.choices, NO_ANSWER]
+                sheet.answers[question.ask] = yield partial(
+                    Choice, app, question.ask, self._footer, choices
+                )
+                sheet.save(self._path)
+        conditions = {each.name: each for each in protocol.all_conditions}
+        for number, name in enumerate(sheet.order, 1):
+            if name not in sheet.workload:
+                yield from self._condition(conditions[name], f"Part {number} of {len(sheet.order)}")
+                sheet.workload[name] = yield partial(
+                    Workload, app, "How was that part?", self._footer
+                )
+                sheet.save(self._path)
+        self.finished = True
+        yield self._notice("Thank you", ["That was the last part."], "Close")
+
+    def _condition(self, condition: Condition, part: str) -> Steps:
+        """Participants are not told a condition's name, which might sway them."""
+        session = self._sessions[condition.name]
+        session = replace(
+            session, options=replace(session.options, out=self.folder, condition=condition.name)
+        )
+        if condition.templates:
+            session.pack = self._own_pack(session.pack, condition.templates)
+        game, settings = session.game, session.settings
+        heading, blurb = f"{part}: {game.title}", pages(game.blurb)[0]
+        practice = replace(session, options=replace(session.options, practice=True))
+        if self._protocol.practice and game.name not in self.sheet.practised:
+            yield self._notice(
+                heading,
+                [
+                    *blurb,
+                    "",
+                    "First comes a practice, which does not count. Leave it when you feel ready.",
+                ],
+                "Practise",
+            )
+            yield self._round(
+                practice, structs.replace(settings, samples=1, short=True, tutorial=True)
+            )
+            self.sheet.practised.append(game.name)
+            self.sheet.save(self._path)
+        while rest := self._rest(condition.name, settings, len(session.pack)):
+            choices = [
+                "Carry on" if rest.already else "Begin",
+                *["Practise"] * self._protocol.practice,
+            ]
+            if (
+                yield self._notice(
+                    heading, [*blurb, "", "This round counts. Rest first if you like."], *choices
+                )
+            ) == "Practise":
+                yield self._round(practice, structs.replace(settings, samples=1, short=True))
+            else:
+                yield self._round(session, rest)
+
+    @property
+    def _footer(self) -> str:
+        return (
+            f"Participant {self.sheet.participant}. You may close the window at any time, and "
+            "carry on later."
+        )
+
+    def _notice(self, heading: str, lines: list[str], *choices: str) -> Callable[..., Scene]:
+        return partial(Notice, self._app, heading, self._footer, lines, choices)
+
+    def _round(self, session: Session, settings: Settings) -> Callable[..., Scene]:
+        self.session = session
+        return partial(Round, self._app, session, settings)
+
+    def _recordings(self, condition: str) -> list[Recording]:
+        whole = (path for path in find_recordings(self.folder) if path.stat().st_size)
+        return [
+            each
+            for each in map(Recording.load, whole)
+            if each.header.condition == condition and not each.header.practice
+        ]
+
+    def _rest(self, condition: str, settings: Settings, gestures: int) -> Settings | None:
+        """A round without the requests that were answered or given up, if any are left."""
+        asked: list[str] = []
+        for recording in self._recordings(condition):
+            if any(end.finished for end in recording.all(End)):
+                return None
+            answered = {each.prompt for each in recording.all(Stroke)}
+            ended = {
+                end.prompt
+                for end in recording.all(PromptEnd)
+                if end.prompt in answered or end.outcome == "given up"
+            }
+            asked += [each.gesture for each in recording.all(Prompt) if each.id in ended]
+        rest = structs.replace(settings, already=tuple(asked))
+        return rest if rest.length(gestures) > 0 else None
+
+    def _own_pack(self, pack: GesturePack, count: int) -> GesturePack:
+        """A gesture that the participant has not drawn keeps the study's own examples."""
+        assert self._protocol.baseline
+        drawn: list[tuple[str | None, Example]] = []
+        for recording in self._recordings(self._protocol.baseline.name):
+            review, done = Review(recording), {end.prompt for end in recording.all(PromptEnd)}
+            drawn += [
+                (review.truth(each), each.example)
+                for each in recording.all(Stroke)
+                if each.prompt in done
+            ]
+        random.Random(self.sheet.participant).shuffle(drawn)
+        own = {name: [example for truth, example in drawn if truth == name] for name in pack}
+        return pack.with_examples(
+            (name, each) for name in pack for each in own[name][:count] or pack.examples(name)
+        )

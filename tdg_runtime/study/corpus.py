@@ -1,0 +1,262 @@
+"""Gathers what can be compared from folders of recordings, and notes what was left out."""
+
+import hashlib
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from tdg_runtime.errors import FileError
+from tdg_runtime.formats.files import read_bytes
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.recording import SHEET, Mark, Recording, Review, Sheet, Stroke, find_recordings
+from tdg_runtime.strokes import LARGEST, Example
+from tdg_runtime.study.streams import Stream, read_stream
+
+# Shows progress through some items, under a description.
+Track = Callable[[Sequence[Any], str], Iterable[Any]]
+
+
+@dataclass(eq=False)
+class Attempt:
+    participant: str
+    condition: str
+    gesture: str
+    example: Example
+    fair: bool
+    """Not taken back by the player, nor marked in review as a misfire or as mistaken."""
+    first: bool
+    recognized: str | None
+    confidence: float
+    mark: Mark | None
+
+
+@dataclass
+class Take:
+    """What is kept of one recording."""
+
+    path: Path
+    participant: str
+    condition: str
+    synthetic: bool
+    kind: tuple[frozenset[str], int | None]
+    """Its pack's gestures and number of coordinates."""
+    pack: GesturePack
+    canvas: tuple[int, int] | None
+    attempts: list[Attempt]
+    stream: Stream | None
+
+
+@dataclass
+class Corpus:
+    """People's recordings or bots', of one set of gestures."""
+
+    synthetic: bool
+    pack: GesturePack
+    takes: list[Take]
+    sheets: list[Sheet]
+    notes: list[str]
+    attempts: list[Attempt] = field(init=False)
+    cells: dict[tuple[str, str, str], list[Attempt]] = field(init=False)
+    """The fair attempts, by participant, condition and gesture."""
+
+    def __post_init__(self) -> None:
+        self.attempts = [each for take in self.takes for each in take.attempts]
+        self.streams = [(take, take.stream) for take in self.takes if take.stream]
+        self.participants = sorted({take.participant for take in self.takes})
+        self.conditions = sorted({each.condition for each in self.attempts}, key=_natural)
+        self.cells = {}
+        for each in self.attempts:
+            if each.fair:
+                self.cells.setdefault((each.participant, each.condition, each.gesture), []).append(
+                    each
+                )
+
+
+def gather(folders: Sequence[Path], track: Track) -> tuple[list[Corpus], list[str]]:
+    """People's corpus and then the bots', where there are any, and notes on the files."""
+    for folder in folders:
+        if not folder.exists():
+            raise FileError(f"{folder}: There is no such folder.")
+    reader = _Reader()
+    for path in track([path for folder in folders for path in find_recordings(folder)], "Reading"):
+        try:
+            reader.read(path)
+        except FileError as error:
+            reader.notes.append(
+                f"Left out {str(error).replace(str(path.parent), path.parent.name)}"
+            )
+    sheets: dict[Path, Sheet] = {}
+    for path in (path for folder in folders for path in sorted(folder.rglob(SHEET))):
+        try:
+            sheets[path.resolve()] = Sheet.load(path)
+        except FileError as error:
+            reader.notes.append(
+                f"Left out {str(error).replace(str(path.parent), path.parent.name)}"
+            )
+    groups = {
+        synthetic: [take for take in reader.takes if take.synthetic == synthetic]
+        for synthetic in (False, True)
+    }
+    if not reader.takes:
+        raise FileError(
+            " ".join(
+                [
+                    (
+                        f"{folders[0]}: Found no recordings with strokes of known intent. `tdg "
+                        "play` and `tdg study` make them."
+                    ),
+                    *reader.all_notes()[:3],
+                ]
+            )
+        )
+    return [
+        _corpus(takes, sheets.values()) for takes in groups.values() if takes
+    ], reader.all_notes()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.takes: list[Take] = []
+        self.notes: list[str] = []
+        self._counts: Counter[str] = Counter()
+        self._seen: set[bytes] = set()
+        self._packs: dict[bytes, GesturePack] = {}
+
+    def all_notes(self) -> list[str]:
+        return self.notes + [
+            f"Left out {what}: {count:,}." for what, count in self._counts.items() if count
+        ]
+
+    def read(self, path: Path) -> None:
+        data = read_bytes(path)
+        if (digest := hashlib.sha256(data).digest()) in self._seen:
+            self._counts["copies of other recordings"] += 1
+            return
+        self._seen.add(digest)
+        recording = Recording.parse(path, data)
+        header = recording.header
+        if header.practice:
+            self._counts["practice rounds"] += 1
+            return
+        if recording.truncated:
+            self.notes.append(f"{path.name} was cut short. Its whole strokes are used.")
+        if (key := hashlib.sha256(msgspec.json.encode(header.pack)).digest()) not in self._packs:
+            self._packs[key] = recording.pack()
+        pack, review = self._packs[key], Review(recording)
+        stream = read_stream(recording, review, pack) if pack else None
+        condition = header.condition or header.game + ", no button" * bool(stream)
+        attempts = []
+        for stroke in (each for each in recording.all(Stroke) if each.drawn):
+            label, example = review.labels.get(stroke.id), stroke.example
+            name = (label and label.gesture) or stroke.intended
+            points = example.points
+            if (
+                name in pack
+                and name
+                and points.shape[1] == pack.dimensions
+                and 0 < np.ptp(points, axis=0).max() < LARGEST
+            ):
+                fair, first = bool(review.truth(stroke)), stroke.attempt in (1, None)
+                attempts.append(
+                    Attempt(
+                        header.participant,
+                        condition,
+                        name,
+                        example,
+                        fair,
+                        first,
+                        stroke.recognized,
+                        stroke.confidence,
+                        label.mark if label else None,
+                    )
+                )
+            else:
+                self._counts["taps, and strokes of unknown intent"] += 1
+        if attempts or stream:
+            kind = frozenset(pack), pack.dimensions
+            self.takes.append(
+                Take(
+                    path,
+                    header.participant,
+                    condition,
+                    header.synthetic,
+                    kind,
+                    pack,
+                    header.canvas,
+                    attempts,
+                    stream,
+                )
+            )
+        else:
+            self._counts["recordings with nothing to score"] += 1
+
+
+def _corpus(takes: list[Take], sheets: Iterable[Sheet]) -> Corpus:
+    notes, kinds = [], defaultdict(list)
+    for take in takes:
+        kinds[take.kind].append(take)
+    takes, *others = sorted(
+        kinds.values(),
+        key=lambda own: (
+            -sum(
+                len(take.attempts) + len(take.stream.outcomes if take.stream else ())
+                for take in own
+            )
+        ),
+    )
+    for own in others:
+        names = ", ".join(own[0].pack.names[:4]) + ", ..." * (len(own[0].pack) > 4)
+        notes.append(
+            f"Left out recordings of another pack ({names}): {len(own)}, such as "
+            f"{own[0].path.name}. Report on them by themselves."
+        )
+    packs = Counter(take.pack for take in takes)
+    if len(packs) > 1:
+        notes.append(
+            f"These gestures were played with {len(packs)} different sets of examples. "
+            "Accuracy in play is of whichever was in use."
+        )
+    canvases = Counter(take.canvas for take in takes if take.canvas and min(take.canvas) > 0)
+    if len(canvases) > 1:
+        usual = canvases.most_common(1)[0][0]
+        notes.append(
+            f"There are {len(canvases)} screen sizes. Strokes were scaled by their screen's "
+            f"diagonal to {usual[0]} by {usual[1]}."
+        )
+        for take in (each for each in takes if each.canvas in canvases):
+            scale = math.hypot(*usual) / math.hypot(*take.canvas or ())
+            for each in take.attempts:
+                each.example = Example(
+                    tuple(part * scale for part in each.example.strokes), each.example.times
+                )
+    if canvases and (unknown := len(takes) - canvases.total()):
+        notes.append(f"Recordings that give no screen size, and are taken as they are: {unknown}.")
+    if any(take.participant == "anonymous" for take in takes):
+        notes.append("Recordings made without --participant count as one participant, “anonymous”.")
+    everyone, synthetic = {take.participant for take in takes}, takes[0].synthetic
+    own_sheets = [
+        each for each in sheets if each.synthetic == synthetic and each.participant in everyone
+    ]
+    corpus = Corpus(synthetic, packs.most_common(1)[0][0], takes, own_sheets, notes)
+    present = {cell[:2] for cell in corpus.cells}
+    for condition in corpus.conditions:
+        if absent := [each for each in corpus.participants if (each, condition) not in present]:
+            listed = ", ".join(absent[:8]) + f" and {len(absent) - 8} more" * (len(absent) > 8)
+            notes.append(
+                f"“{condition}” is missing for {listed}, whom the tests between conditions leave out."
+            )
+    return corpus
+
+
+def _natural(name: str) -> tuple[bool, str]:
+    """The collector, which the games are compared with, comes first; and 3 before 10."""
+    return name.lower() not in ("standard", "baseline"), re.sub(
+        r"\d+", lambda n: n[0].zfill(20), name
+    )

@@ -1,0 +1,114 @@
+"""One page that needs nothing else, and a CSV file of each of its tables."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.pictures import fit_lines, project
+from tdg_runtime.strokes import Example
+from tdg_runtime.study.analysis import Analysis
+from tdg_runtime.study.corpus import Corpus, Track, gather
+from tdg_runtime.study.findings import findings
+from tdg_runtime.study.statistics import FEWEST, estimate
+from tdg_runtime.study.tables import as_csv
+
+MOST_DRAWN, MOST_OVERLAID = 6000, 40  # strokes on the page, and in one picture
+MOST_DOTS = 100
+DRAWN_POINTS = 48
+
+
+@dataclass(frozen=True)
+class Report:
+    html: str
+    tables: dict[str, str]
+    """CSV text by name, which is empty where there is nothing to say."""
+    findings: list[str]
+
+
+def make_report(folders: Sequence[Path], track: Track = lambda items, _: items) -> Report:
+    corpora, notes = gather(folders, track)
+    analyses = [Analysis(corpus, track) for corpus in corpora]
+    rows = {
+        name: [
+            {"synthetic": each.corpus.synthetic, **row}
+            for each in analyses
+            for row in each.tables[name]
+        ]
+        for name in analyses[0].tables
+    }
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["figure"] = _figure
+    pages.globals.update(
+        findings=findings, plot=_plot, overlays=_overlays, outline=_outline, FEWEST=FEWEST
+    )
+    html = pages.get_template("report.html").render(analyses=analyses, notes=notes)
+    told = [
+        f"Bots: {line}" if each.corpus.synthetic else line
+        for each in analyses
+        for line in findings(each)
+    ]
+    return Report(html, {name: as_csv(own) if own else "" for name, own in rows.items()}, told)
+
+
+def _figure(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return "\N{EN DASH}" if value is None else str(value)
+
+
+def _plot(values: Mapping[str, Mapping[str, float]], most: float | None = None) -> dict[str, Any]:
+    """A row of dots for each condition. Places are in per cent of the axis, which ends by `most`."""
+    numbers = {name: list(own.values()) for name, own in values.items()}
+    low, high = min(map(min, numbers.values())), max(map(max, numbers.values()))
+    low, high = (min(np.floor(low * 20) / 20, 0.9), 1) if most == 1 else (0, most or high or 1)
+
+    def place(value: float | None) -> float | None:
+        return (
+            value if value is None else round(min(max((value - low) / (high - low), 0), 1) * 100, 1)
+        )
+
+    rows = []
+    for name, own in numbers.items():
+        mean, dots = estimate(own), own[:: len(own) // MOST_DOTS + 1]
+        rows.append(
+            {
+                "name": name,
+                "mean": mean.mean,
+                "dots": list(map(place, dots)),
+                "marks": list(map(place, (mean.low, mean.mean, mean.high))),
+            }
+        )
+    return {"low": float(low), "high": float(high), "rows": rows}
+
+
+def _overlays(corpus: Corpus) -> dict[str, dict[str, list[Example]]]:
+    """For each gesture and condition, strokes taken evenly from everyone's."""
+    sets: dict[str, dict[str, list[Example]]] = {
+        name: {each: [] for each in corpus.conditions} for name in corpus.pack
+    }
+    for (_, condition, gesture), cell in corpus.cells.items():
+        sets[gesture][condition] += [each.example for each in cell]
+    most = max(min(MOST_DRAWN // max(len(sets) * len(corpus.conditions), 1), MOST_OVERLAID), 1)
+    return {
+        gesture: {name: own[:: -(-len(own) // most) or 1] for name, own in conditions.items()}
+        for gesture, conditions in sets.items()
+        if any(conditions.values())
+    }
+
+
+def _outline(pack: GesturePack, example: Example) -> str:
+    """SVG path data in a square of side 200."""
+    lines = fit_lines(project(pack, example), (14, 14, 172, 172))
+    step = sum(map(len, lines)) // DRAWN_POINTS + 1
+    thinned = (np.r_[line[::step], line[-1:]].round().astype(int) for line in lines)
+    return "".join("M" + " ".join(map(str, line.ravel().tolist())) for line in thinned)
