@@ -6,8 +6,8 @@ from pathlib import Path
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 
-from benchmarks import accuracy, core, findings, games, hosts, osc, studio, study
-from benchmarks.measure import REFERENCE_YARDSTICK, UNITS, yardstick
+from benchmarks import accuracy, core, endurance, findings, games, hosts, hub, osc, studio, study
+from benchmarks.measure import print_results
 
 BENCHMARKS = [
     *accuracy.BENCHMARKS,
@@ -18,25 +18,15 @@ BENCHMARKS = [
     *studio.BENCHMARKS,
     *findings.BENCHMARKS,
     *study.BENCHMARKS,
+    *hub.BENCHMARKS,
+    *endurance.BENCHMARKS,
 ]
 
 
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(f"{__doc__}\nNames: {', '.join(each.__name__ for each in BENCHMARKS)}")
-    data, chosen = Path(sys.argv[1]), sys.argv[2:]
-    print("| What | Measured | Yardstick | Scaled | Target |\n| --- | --- | --- | --- | --- |")
-    for benchmark in BENCHMARKS:
-        if chosen and benchmark.__name__ not in chosen:
-            continue
-        stick = yardstick()
-        for what, value, unit, target in benchmark(data):
-            shown = value / UNITS.get(unit, 1)
-            scaled = f"{stick * 1e6:.0f} µs | {shown * REFERENCE_YARDSTICK / stick:.3g} {unit}"
-            print(
-                f"| {what} | {shown:.3g} {unit} | {scaled if unit in UNITS else '|'} | {target} |",
-                flush=True,
-            )
+    print_results(BENCHMARKS, sys.argv[2:], Path(sys.argv[1]))
 
 
 main()

@@ -2,7 +2,6 @@
 
 import gc
 import tempfile
-import tracemalloc
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -136,21 +135,4 @@ def classify(data: Path) -> Iterator[Result]:
     yield Result("Peer: `dollarpy`, 10 examples", seconds / len(strokes[::5]), "ms")
 
 
-def memory(data: Path) -> Iterator[Result]:
-    person = people(data)[0]
-    samples, runtime, sizes = samples_of(person), Runtime(person.examples), []
-    lap = samples[-1][1] + 0.01
-    tracemalloc.start()
-    for offset in np.arange(0, 3600 + lap, lap).tolist():
-        for point, t in samples:
-            runtime.push(point, t + offset)
-            runtime.update(t + offset)
-        gc.collect()
-        sizes.append(tracemalloc.get_traced_memory()[0])
-    tracemalloc.stop()
-    yield Result(
-        "Memory growth over an hour of input", (sizes[-1] - sizes[0]) / 1024, "KiB", "flat"
-    )
-
-
-BENCHMARKS = [per_sample, budget, learning, swapping, classify, memory]
+BENCHMARKS = [per_sample, budget, learning, swapping, classify]

@@ -10,7 +10,7 @@ from tdg_runtime import Example, GesturePack
 from tdg_runtime.evaluation.dataset import find_people
 from tdg_runtime.exchange import dollar
 from tdg_runtime.exchange.importing import Importer
-from tdg_runtime.exchange.sources import find_sources
+from tdg_runtime.formats.sources import find_sources
 
 DEVICES = {"mouse": "pointer", "kinect": "skeleton", "vive": "controller", "hand": "hand"}
 

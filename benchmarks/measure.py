@@ -1,7 +1,8 @@
 """Timing, and the yardstick that makes timings comparable between machines."""
 
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -30,3 +31,15 @@ def yardstick() -> float:
     series = np.random.default_rng(0).random((141, 15, 63))
     options = {"window": 3, "block": ((0, 1), (1, 141)), "compact": True, "parallel": False}
     return best_of(lambda: dtw_ndim.distance_matrix_fast(series, **options), repeats=9, calls=50)
+
+
+def print_results(
+    benchmarks: Sequence[Callable[..., Iterable[Result]]], chosen: Sequence[str], *arguments: Path
+) -> None:
+    print("| What | Measured | Scaled | Target |\n| --- | --- | --- | --- |")
+    for benchmark in (each for each in benchmarks if each.__name__ in chosen or not chosen):
+        stick = yardstick()
+        for what, value, unit, target in benchmark(*arguments):
+            shown = value / UNITS.get(unit, 1)
+            scaled = f"{shown * REFERENCE_YARDSTICK / stick:.3g} {unit}" if unit in UNITS else ""
+            print(f"| {what} | {f'{shown:.3g} {unit}'.strip()} | {scaled} | {target} |", flush=True)

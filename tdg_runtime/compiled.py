@@ -2,11 +2,12 @@
 
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -15,6 +16,27 @@ _SOURCES = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.
 _EDITION = zlib.crc32(
     b"".join(source for source in _SOURCES if b"numba" in source or b"@kernel" in source)
 )
+
+
+_COMPILATIONS = 36  # about how many a first start makes
+
+
+class _Counter(event.Listener):  # type: ignore[misc]
+    def __init__(self, show: Callable[[float], object]) -> None:
+        self._show, self._done = show, 0
+
+    def on_start(self, _: object) -> None:
+        self._show(min(self._done / _COMPILATIONS, 1))
+
+    def on_end(self, _: object) -> None:
+        self._done += 1
+
+
+def compiling(show: Callable[[float], object]) -> AbstractContextManager[object]:
+    """Within this, `show` gets a share from 0 to 1 as kernels compile, which only a first start does."""
+    return cast(
+        AbstractContextManager[object], event.install_listener("numba:compile", _Counter(show))
+    )
 
 
 def kernel(function: Function) -> Function:

@@ -1,6 +1,7 @@
 """Everything that this package raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -26,3 +27,15 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> str:
     close = get_close_matches(str(name), known, n=1)
     hint = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(known)}."
     return f"There is no {kind} {name!r}. {hint}" if known else f"There is no {kind} {name!r}."
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Turn a failed import into advice on what to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise TDGError(
+            f"This needs {error.name}, from the optional {extra!r} extra. In tdg-runtime's folder, "
+            f'run: pip install ".[{extra}]"'
+        ) from None

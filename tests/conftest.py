@@ -81,3 +81,63 @@ def start_bridge(peer, tmp_path):
             return bridge
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def tiny_models(tmp_path_factory):
+    """A folder with a `detector` and a `classifier`, made for real by the commands, and their data."""
+    from filelock import FileLock
+
+    shared = tmp_path_factory.getbasetemp()
+    folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "tiny models"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "classifier" / "model.json").exists():
+            _make_tiny_models(folder)
+    return folder
+
+
+def _make_tiny_models(folder):
+    import scenes
+    from test_cli import tdg
+
+    from tdg_runtime.camera.boxes import write_photos
+
+    rng, alone = np.random.default_rng(0), {"env": os.environ | {"OMP_NUM_THREADS": "1"}}
+    write_photos(folder / "photos", scenes.photos(rng, 200))
+    write_photos(folder / "other photos", scenes.photos(rng, 30))
+    clips = [
+        frame for name in [*scenes.MOVES] * 12 for frame in scenes.move(scenes.room(rng), name, rng)
+    ]
+    video = scenes.write_video(folder / "takes.avi", clips)
+    assert "Saved 36 clips" in tdg(
+        "camera",
+        "record",
+        *scenes.MOVES,
+        "--source",
+        video,
+        "--seconds",
+        1,
+        "--out",
+        folder / "clips",
+    )
+    for kind, data, options in (
+        ("detector", "photos", ()),
+        ("classifier", "clips", ("--frames", 8, "--detector", folder / "detector")),
+    ):
+        tdg(
+            "camera",
+            "train",
+            kind,
+            folder / data,
+            "--size",
+            "tiny",
+            "--epochs",
+            20,
+            "--out",
+            folder / f"{kind} run",
+            *options,
+            **alone,
+        )
+        assert "agrees" in tdg(
+            "camera", "export", folder / f"{kind} run", "--out", folder / kind, **alone
+        )

@@ -89,3 +89,11 @@ def test_bad_arguments_get_one_line(tmp_path):
     assert "absent.yaml" in tdg("replay", "absent.yaml", "stream.csv", status=1)
     assert "3 columns" in tdg("replay", "town", tmp_path / "3d.csv", status=1)
     assert "examples" in tdg("eval", tmp_path, status=1)
+
+
+def test_bench_times_each_kind_of_work():
+    rows = [
+        json.loads(line)
+        for line in tdg("bench", "lemarchand", "--sources", 2, "--json").splitlines()
+    ]
+    assert len(rows) == 5 and all(0 < row["median_ms"] <= row["p99_ms"] for row in rows)

@@ -18,6 +18,13 @@ def test_own_gestures(tmp_path):
     assert re.fullmatch(r"stroke: check\nstream: bolt, .*\n", output)
 
 
+def test_hand_landmarks():
+    assert subprocess.check_output([sys.executable, EXAMPLES / "hand_landmarks.py"]).split() == [
+        b"beckon",
+        b"grab",
+    ]
+
+
 def test_spells_in_a_real_window(display, tmp_path):
     log, star = tmp_path / "log", stream("star", speed=1200, pause=0)[1] + (0, 150)
     with log.open("w") as output, window(display, EXAMPLES / "spells.py", output=output) as game:

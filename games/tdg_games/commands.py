@@ -49,6 +49,11 @@ def play(
     send: Annotated[
         list[str] | None, typer.Option(metavar="[HOST:]PORT", help="Send gestures here over OSC.")
     ] = None,
+    detector: Annotated[
+        Path | None,
+        typer.Option(help="Play Follow the Leader by hand, with this exported detector."),
+    ] = None,
+    source: Annotated[str, typer.Option(help="The camera's number, or a video file.")] = "0",
     headless: Headless = False,
     screenshot: Screenshot = None,
 ) -> None:
@@ -60,7 +65,7 @@ def play(
     asked: dict[str, Any] = {
         "samples": samples,
         "short": short or (autoplay and not samples),
-        "continuous": continuous,
+        "continuous": continuous or bool(detector),
     }
     overrides = {name: value for name, value in asked.items() if value}
     options = Options(
@@ -73,7 +78,13 @@ def play(
         autoplay,
         tuple(send or ()),
     )
-    launcher.play(game, options, headless, screenshot)
+    launcher.play(
+        game or ("follow-the-leader" if detector else None),
+        options,
+        headless,
+        screenshot,
+        (detector, source) if detector else None,
+    )
 
 
 def review(

@@ -1,5 +1,6 @@
 """`tdg play`: the menu of games, and the way into each."""
 
+from contextlib import ExitStack
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -15,8 +16,8 @@ from tdg_games.kit.session import Options, Session
 from tdg_games.kit.theme import CANVAS, HOUSE
 from tdg_games.standard import GAME as COLLECTOR
 from tdg_games.standard.teaching import teach
-from tdg_runtime import InputError, Recognizer
-from tdg_runtime.pygame import save_screenshot
+from tdg_runtime import InputError
+from tdg_runtime.pygame import CameraInput, save_screenshot
 
 _ORDER = ("sleepy-town", "follow-the-leader", "lemarchand", "standard")
 
@@ -27,7 +28,13 @@ def installed_games() -> dict[str, Game]:
     return {name: found.pop(name) for name in _ORDER if name in found} | found
 
 
-def play(name: str | None, options: Options, headless: bool, screenshot: Path | None) -> None:
+def play(
+    name: str | None,
+    options: Options,
+    headless: bool,
+    screenshot: Path | None,
+    camera: tuple[Path, str] | None = None,
+) -> None:
     games = installed_games()
     if name is not None and name not in games:
         raise InputError(f"There is no game {name!r}. Choose from: {', '.join(games)}.")
@@ -36,12 +43,20 @@ def play(name: str | None, options: Options, headless: bool, screenshot: Path | 
     if headless and not (options.autoplay or screenshot):
         raise InputError("Nobody can play without a window. Add --autoplay or --screenshot.")
     if name and not options.overrides.keys() <= set(games[name].settings.__struct_fields__):
-        raise InputError(f"{games[name].title} is played with strokes, so it has no --continuous.")
+        raise InputError(
+            f"{games[name].title} is played with strokes, so it has no --continuous or --detector."
+        )
     sessions = [
         Session.prepare(game, options) for game in ([games[name]] if name else games.values())
     ]
-    with open_app(sessions[0].game.title if name else "tdg play", headless) as app:
-        Recognizer(sessions[0].pack)  # any compiling happens behind the loading screen
+    with (
+        open_app(sessions[0].game.title if name else "tdg play", headless) as app,
+        ExitStack() as stack,
+    ):
+        if camera:
+            from tdg_runtime.camera import Camera
+
+            app.hand = CameraInput(stack.enter_context(Camera(camera[0], source=camera[1])))
         titles = [Title(app, each, None if each.game is COLLECTOR else teach) for each in sessions]
         home = Launcher(app, sessions, titles) if name is None else None
         for session in sessions:

@@ -1,6 +1,12 @@
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
-excludedimports = ["tdg_runtime.study"]  # no game needs reports, and their libraries are large
+# No game needs these, and their libraries are large.
+excludedimports = [
+    "tdg_runtime.study",
+    "tdg_runtime.camera.training",
+    "tdg_runtime.hub.server",
+    "tdg_runtime.hub.cluster",
+]
 hiddenimports = collect_submodules("tdg_games") + collect_submodules(
     "tdg_runtime", lambda name: not name.startswith(tuple(excludedimports))
 )

@@ -7,7 +7,8 @@ from importlib.metadata import entry_points
 
 import typer
 
-from tdg_runtime.cli import engine
+from tdg_runtime.cli import camera, engine, hub
+from tdg_runtime.cli.bench import bench
 from tdg_runtime.cli.bridge import bridge
 from tdg_runtime.cli.check import check
 from tdg_runtime.cli.demo import demo
@@ -30,11 +31,14 @@ app.command()(check)
 app.command()(report)
 app.command()(improve)
 app.command()(prune)
+app.command()(bench)
 app.command("import")(import_)
 app.command()(export)
 app.command()(demo)
 app.command()(bridge)
 app.add_typer(engine.app, name="engine")
+app.add_typer(camera.app, name="camera")
+app.add_typer(hub.app, name="hub")
 app.command()(replay)
 app.command("eval")(evaluate)
 

@@ -2,7 +2,7 @@ import gc
 import logging
 import signal
 from collections import deque
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from tdg_runtime.cli.terminal import PACK_HELP, Send
+from tdg_runtime.cli.terminal import PACK_HELP, HubPlace, Send, progress
 from tdg_runtime.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 def bridge(
     pack: Annotated[
-        str | None, typer.Argument(help=f"{PACK_HELP} Without one, it starts with no gestures.")
+        str | None,
+        typer.Argument(
+            help=f"{PACK_HELP} hub:NAME follows a hub. Without one, it starts with no gestures."
+        ),
     ] = None,
     listen: Annotated[
         str | None,
@@ -49,11 +52,20 @@ def bridge(
             show_default="beside a pack file", help="Where examples recorded over OSC are kept."
         ),
     ] = None,
+    detector: Annotated[
+        str | None, typer.Option(help="Also watch a camera, with this exported detector.")
+    ] = None,
+    classifier: Annotated[
+        str | None, typer.Option(help="And with this exported classifier.")
+    ] = None,
+    source: Annotated[str, typer.Option(help="The camera's number, or a video file.")] = "0",
+    hub: HubPlace = None,
     exit_after: Annotated[
         float | None, typer.Option(min=1, help="Stop after this many seconds without a packet.")
     ] = None,
 ) -> None:
     """Take points over OSC, and send gestures to Godot, Unity or anything else."""
+    from tdg_runtime.cli.followers import Followers
     from tdg_runtime.osc import bridge as osc
     from tdg_runtime.osc.dialects import DIALECTS
     from tdg_runtime.osc.library import Library
@@ -64,13 +76,28 @@ def bridge(
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
     ports = DIALECTS[dialect].ports
     sender = Sender(send or [str(ports[1])])
-    with osc.listen(listen or str(ports[0])) as inbox:
+    if classifier and not detector:
+        raise InputError("--classifier needs a --detector.")
+    with osc.listen(listen or str(ports[0])) as inbox, ExitStack() as stack:
         host, port = inbox.getsockname()
         if any(target[1] == port and target[0] in (host, "127.0.0.1") for target in sender.targets):
             raise InputError(f"The bridge cannot send to port {port}, on which it listens.")
-        with console.status("Learning the gestures. The first start takes a few seconds."):
-            library = Library(pack, examples, console.print)
+        with progress() as bar:
+            bar.add_task("Learning the gestures", total=None)
+            followers = Followers(hub, stack, console.print)
+            pack = pack and followers.path(pack)
+            if followers.pack:  # its file has another name in each version
+                examples = examples or followers.pack.folder / "recorded.yaml"
+            library = Library(pack, examples, console.print, watch=not followers.pack)
         running = osc.Bridge(inbox, sender, library, console.print, record, address or ())
+        if detector:
+            from tdg_runtime.camera import Camera
+
+            running.camera = stack.enter_context(
+                Camera(followers.path(detector), classifier and followers.path(classifier), source)
+            )
+        followers.feed(library, running.camera.watcher if running.camera else None)
+        running.follower = followers.pack
         logging.disable(logging.WARNING)  # python-osc would log each packet that it dislikes
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         gc.freeze()  # a full collection of numba's objects would stall for long enough to lose packets

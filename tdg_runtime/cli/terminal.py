@@ -1,6 +1,8 @@
 """What the commands share: arguments, tables and progress."""
 
-from collections.abc import Callable, Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +20,15 @@ Send = Annotated[
     list[str] | None,
     typer.Option(metavar="[HOST:]PORT", help="Send gestures here over OSC. May be repeated."),
 ]
+HubPlace = Annotated[
+    str | None,
+    typer.Option(
+        "--hub",
+        envvar="TDG_HUB",
+        show_default="your data folder",
+        help="A folder, s3://BUCKET, or a hub's URL.",
+    ),
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines instead of a table.")]
 
@@ -28,9 +39,9 @@ def refuse_to_overwrite(path: Path, allowed: bool, advice: str = "--force replac
 
 
 def print_table(
-    header: Sequence[str], rows: Iterable[Sequence[str]], title: str | None = None
+    header: Sequence[str], rows: Iterable[Sequence[str]], title: str | None = None, words: int = 1
 ) -> None:
-    """The first column is text, and the rest are figures."""
+    """The first `words` columns are text, and the rest are figures."""
     table = Table(
         title=Text(title) if title else None,
         title_justify="left",
@@ -40,19 +51,37 @@ def print_table(
         pad_edge=False,
     )
     for i, name in enumerate(header):
-        table.add_column(name, justify="right" if i else "left", overflow="fold")
+        table.add_column(name, justify="left" if i < words else "right", overflow="fold")
     for row in rows:
         table.add_row(*map(Text, row))  # as Text, a name such as "[red]" is not taken for markup
     Console().print(table, "")
 
 
-def progress() -> Progress:
-    """A bar on standard error, which leaves no trace."""
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """Bars on standard error, which leave no trace. A first start's compiling gets one of its own."""
+    from tdg_runtime.compiled import compiling
+
     console = Console(stderr=True)
-    return Progress(
-        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    )
+    with Progress(
+        console=console,
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("Compiling, this first time only", total=1, visible=False)
+        with compiling(lambda share: bar.update(task, completed=share, visible=True)):
+            yield bar
 
 
 def tracker(bar: Progress) -> Callable[[Sequence[Any], str], Iterable[Any]]:
-    return lambda items, description: bar.track(items, description=description)
+    """Each bar goes once it is full."""
+
+    def track(items: Sequence[Any], description: str) -> Iterator[Any]:
+        task = bar.add_task(description, total=len(items))
+        for item in items:
+            yield item
+            bar.advance(task)
+        bar.remove_task(task)
+
+    return track

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from tdg_runtime.errors import FileError, PackError
 from tdg_runtime.exchange import dollar, grt, svg
-from tdg_runtime.exchange.sources import Source, find_sources
 from tdg_runtime.formats.files import decode
+from tdg_runtime.formats.sources import Source, find_sources
 from tdg_runtime.formats.streams import parse_example
 from tdg_runtime.pack import GesturePack, NoMovement
 from tdg_runtime.recording import SUFFIX, Recording, Review, Stroke

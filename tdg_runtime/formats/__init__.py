@@ -1,5 +1,6 @@
 """The files that we read and write."""
 
+from tdg_runtime.formats.names import file_names
 from tdg_runtime.formats.safe_yaml import convert, read_settings
 
-__all__ = ["convert", "read_settings"]
+__all__ = ["convert", "file_names", "read_settings"]

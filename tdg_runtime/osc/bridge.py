@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from time import perf_counter
+from typing import TYPE_CHECKING, Protocol
 
 from tdg_runtime.errors import InputError, TDGError
 from tdg_runtime.osc.desk import Desk
@@ -17,11 +18,20 @@ from tdg_runtime.osc.logbook import Logbook
 from tdg_runtime.osc.packets import Refused, unpack
 from tdg_runtime.osc.sending import Sender, resolve
 
+if TYPE_CHECKING:
+    from tdg_runtime.camera import Camera
+
 MOST_MESSAGES = 60_000  # a second
 BURST = 128  # datagrams read between two slices of other work
 LEARNING_SLICE = 0.0004
 HOUSEKEEPING = 0.25  # seconds
 ACTIVE_POLL, ACTIVE_FOR = 0.01, 1.0  # a gesture may fall due this long after its last point
+
+
+class Chore(Protocol):
+    @property
+    def busy(self) -> bool: ...
+    def update(self) -> None: ...
 
 
 def listen(address: str) -> socket.socket:
@@ -57,6 +67,10 @@ class Bridge:
         self.logbook = Logbook(record, library, log)
         self.desk = Desk(library, self.logbook, self.drops)
         self._dialects = [kind(self.desk, sender) for kind in DIALECTS.values()]
+        self._log = log
+        self.follower: Chore | None = None
+        self.camera: Camera | None = None
+        """Its hand is one more source, and its classifier's gestures go out with the rest."""
         self._started = perf_counter()
         self.heard = 0.0
         """When the last datagram came, in seconds since the start."""
@@ -65,12 +79,18 @@ class Bridge:
     def step(self, longest_wait: float = HOUSEKEEPING) -> None:
         """Wait for input if there is nothing to do, then do a little of everything."""
         desk = self.desk
-        if not (self._behind or self.library.busy):
-            wait = ACTIVE_POLL if desk.now - self.heard < ACTIVE_FOR else HOUSEKEEPING
+        if not (self._behind or self.library.busy or (self.follower and self.follower.busy)):
+            wait = (
+                ACTIVE_POLL if self.camera or desk.now - self.heard < ACTIVE_FOR else HOUSEKEEPING
+            )
             select.select([self.inbox], [], [], min(wait, longest_wait))
         desk.now = perf_counter() - self._started
         drained = self._receive()
+        if self.camera:
+            self._watch(self.camera)
         self._behind = desk.spot() or not drained
+        if self.follower:
+            self.follower.update()
         self.library.work_until(perf_counter() + LEARNING_SLICE)
         if desk.now >= self._tidy_at:
             self._tidy_at, self._allowance = desk.now + HOUSEKEEPING, MOST_MESSAGES * HOUSEKEEPING
@@ -81,6 +101,24 @@ class Bridge:
     def all_drops(self) -> Counter[str]:
         shed = self.library.runtime.stats.dropped if self.library.runtime else 0
         return self.drops + Counter({"backlog full": shed, "could not send": self.sender.failures})
+
+    def _watch(self, camera: "Camera") -> None:
+        try:
+            sightings = camera.poll()
+        except TDGError as error:  # the other sources go on
+            self._log(str(error))
+            return
+        for each in sightings:
+            if each.gesture:
+                self.desk.announce(each.gesture)
+            try:
+                if each.point and self.library.dimensions == 2:
+                    x, y = each.point
+                    self.desk.point(
+                        "hand", [x, y if self.library.pack.y_axis == "down" else -y], each.time
+                    )
+            except (Refused, InputError) as refusal:
+                self.drops[str(refusal)] += 1
 
     def _receive(self) -> bool:
         """True if the socket has been emptied."""

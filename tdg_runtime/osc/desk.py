@@ -120,6 +120,10 @@ class Desk:
             if self.library.runtime:
                 self.library.runtime.orient(source=source)
 
+    def announce(self, gesture: Gesture) -> None:
+        for listener in self.on_gesture:
+            listener(gesture)
+
     def spot(self) -> bool:
         """Do a slice of the work on continuous input. True if more is waiting."""
         if not (runtime := self.library.runtime):
@@ -134,8 +138,7 @@ class Desk:
             self._report(self._drawings.due(self.now, begun))
         for gesture in runtime.update(self.now):
             self._remember(gesture)
-            for listener in self.on_gesture:
-                listener(gesture)
+            self.announce(gesture)
             self._logbook.found(gesture)
         for callback in self.on_step:
             callback()

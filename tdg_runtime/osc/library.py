@@ -22,9 +22,14 @@ class Library:
     """Recorded examples have a file of their own, so the user's pack is never written to."""
 
     def __init__(
-        self, pack: str | None, examples: Path | None, log: Callable[[str], object]
+        self,
+        pack: str | None,
+        examples: Path | None,
+        log: Callable[[str], object],
+        watch: bool = True,
     ) -> None:
-        self._log = log
+        self._log, self._watching = log, watch
+        self._next: GesturePack | None = None
         self._path = Path(pack) if pack and pack not in BUILTIN else None
         self._stamp = self._read_stamp()
         self._base = GesturePack.find(pack) if pack else GesturePack("generic")
@@ -75,15 +80,22 @@ class Library:
             if self._job is not None and self._job.work_until(deadline):
                 self._job = None
         except TDGError as error:
-            self._job = None
+            self._job = self._next = None
             self._log(f"Kept the old pack. {error}")
 
+    def swap(self, pack: GesturePack) -> None:
+        self._next, self._job = pack, Job(self._relearn)
+
+    @property
+    def swapping(self) -> bool:
+        return self._next is not None
+
     def watch(self) -> None:
-        if self._job is None and (stamp := self._read_stamp()) != self._stamp:
+        if self._watching and self._job is None and (stamp := self._read_stamp()) != self._stamp:
             self._stamp = stamp
             self._job = Job(self._reload)
         elif self._job is None and self._stale:
-            self._job, self._stale = Job(lambda: self._adopt(self._base)), False
+            self._job, self._stale = Job(self._relearn), False
 
     def confirm(self, name: str, attempt: Example) -> None:
         """Learn a player's attempt, for as long as the bridge runs."""
@@ -117,7 +129,11 @@ class Library:
             self._log(f"The recorded examples will last only until the bridge stops. {error}")
         if self._job is not None:  # it may have been a reload, which must then happen again
             self._stamp = None
-        self._job = Job(lambda: self._adopt(self._base))
+        self._job = Job(self._relearn)
+
+    def _relearn(self) -> None:
+        self._adopt(self._base if self._next is None else self._next)
+        self._next = None
 
     def _reload(self) -> None:
         if self._path:

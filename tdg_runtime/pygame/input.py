@@ -132,7 +132,7 @@ class GestureInput:
             found = list(self._finder.classify(now, began + self._allowance - self._processing))
             if not self._finder.unfinished:
                 self._ink.release(now)
-        events = [_as_event(gesture) for gesture in found]
+        events = [as_event(gesture) for gesture in found]
         for gesture, event in zip(found, events, strict=True):
             self._last = gesture
             pygame.event.post(event)
@@ -251,7 +251,7 @@ def _for_screen(pack: GesturePack | str | os.PathLike[str]) -> GesturePack:
     return pack.with_y_axis("down")
 
 
-def _as_event(gesture: Gesture) -> pygame.event.Event:
+def as_event(gesture: Gesture) -> pygame.event.Event:
     fields = {name: getattr(gesture, name) for name in _FIELDS} | {"nearest": gesture.name}
     if gesture.confidence < 0.5:
         return pygame.event.Event(NO_GESTURE, fields | {"name": ""})

@@ -7,6 +7,8 @@ import pygame
 from tdg_runtime.recording.records import Action
 
 MOUSE = "mouse"
+HAND_MOTION = pygame.event.custom_type()
+"""A hand in front of a camera is at `pos`. It has no button."""
 
 _FINGER_ACTIONS: dict[int, Action] = {
     pygame.FINGERDOWN: "press",
@@ -30,6 +32,8 @@ def pointer_report(event: pygame.event.Event, button: int = pygame.BUTTON_LEFT) 
             return None
         position = (event.x * screen.get_width(), event.y * screen.get_height())
         return Report(f"finger {device}.{event.finger_id}", _FINGER_ACTIONS[event.type], position)
+    if event.type == HAND_MOTION:
+        return Report("hand", "hover", event.pos)
     if getattr(event, "touch", False):
         return None
     if event.type == pygame.MOUSEMOTION:

@@ -9,9 +9,10 @@ import pygame
 
 from tdg_games.kit import art
 from tdg_games.kit.sound import Speaker
-from tdg_runtime.pygame import open_window
+from tdg_runtime.pygame import CameraInput, open_window
 
 FPS = 60
+PREVIEW = pygame.Rect(16, 554, 200, 150)
 LONGEST_FRAME = 0.25  # after a longer stall, the game does not race to catch up
 
 
@@ -38,9 +39,12 @@ class App:
         """For decoration. It stands still under reduced motion."""
         self.shortcuts = True
         """Off while the player types text."""
+        self.hand: CameraInput | None = None
 
     def frame(self, dt: float, draw: bool = True) -> None:
         self.time += 0 if self.calm else dt
+        if self.hand:
+            self.hand.update()
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 self.running = False
@@ -53,6 +57,8 @@ class App:
         self.scene.update(dt)
         if draw:
             self.scene.draw(self.screen)
+            if self.hand:
+                self.hand.draw(self.screen, PREVIEW)
             pygame.display.flip()
 
     def run(self) -> None:

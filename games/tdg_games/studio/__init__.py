@@ -7,7 +7,7 @@ from tdg_games.kit.app import open_app
 from tdg_games.studio.document import Document
 from tdg_games.studio.pads import OscPad, Pad, PointerPad
 from tdg_games.studio.scene import Studio
-from tdg_runtime import GesturePack, InputError, Runtime
+from tdg_runtime import InputError
 from tdg_runtime.osc import Listener
 from tdg_runtime.pygame import save_screenshot
 
@@ -24,7 +24,6 @@ def run(
         raise InputError("Nobody can draw without a window. Add --screenshot.")
     document = Document.open(pack, device, "generic" if listen else "pointer")
     with open_app("tdg studio", headless) as app, ExitStack() as stack:
-        Runtime(GesturePack.builtin("town"), sources=1)  # compiles behind the loading screen
         pad: Pad = PointerPad(document)
         if listen:
             listener = stack.enter_context(closing(Listener(listen, document.pack.dimensions)))

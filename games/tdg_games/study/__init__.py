@@ -15,7 +15,7 @@ from tdg_games.launcher import installed_games
 from tdg_games.study.forms import Form
 from tdg_games.study.protocol import find_protocol, read_protocol
 from tdg_games.study.visit import Visit
-from tdg_runtime import FileError, InputError, Recognizer
+from tdg_runtime import FileError, InputError
 from tdg_runtime.formats import convert
 
 
@@ -65,7 +65,6 @@ def run(
         raise InputError("Nobody can take part without a window. Add --autoplay.")
     visit = prepare(study, participant, out, samples, bot)
     with open_app(visit.sheet.study, headless) as app:
-        Recognizer(visit.session.pack)  # any compiling happens behind the loading screen
         visit.start(app)
         chance = random.Random(participant)
         while bot and app.running:

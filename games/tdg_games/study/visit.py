@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from msgspec import structs
 
@@ -17,6 +16,7 @@ from tdg_games.kit.session import Session
 from tdg_games.study.forms import Choice, Notice, Workload, pages
 from tdg_games.study.protocol import Condition, Protocol
 from tdg_runtime import Example, FileError, GesturePack
+from tdg_runtime.formats import file_names
 from tdg_runtime.recording import (
     SHEET,
     End,
@@ -45,7 +45,7 @@ class Visit:
         synthetic: bool,
     ) -> None:
         self._protocol, self._sessions = protocol, sessions
-        self.folder = out / quote(participant, safe="").replace(".", "%2E")
+        self.folder = out / next(file_names([participant]))
         self._path = self.folder / SHEET
         self.session = next(iter(sessions.values()))
         """That of the latest round."""

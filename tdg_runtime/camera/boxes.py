@@ -1,0 +1,138 @@
+"""Photos with boxes round their hands. A box is (left, top, right, bottom) in pixels."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tdg_runtime.camera import images
+from tdg_runtime.errors import FileError
+from tdg_runtime.formats.files import decode, make_folder, write_bytes, write_text
+from tdg_runtime.formats.sources import Source, find_sources
+from tdg_runtime.formats.tables import parse_table
+
+COLUMNS = ("xmin", "ymin", "xmax", "ymax")
+LONGEST = 416  # pixels that are kept of a photo
+OVERLAP = 0.4  # past which two detections are of one hand
+
+
+class Photo(NamedTuple):
+    image: images.Image
+    boxes: np.ndarray
+    held_out: bool = False
+
+
+def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Intersection over union, for each of (n, 4) boxes with each of (k, 4)."""
+    a, b = a[:, None, :4], b[:, :4]
+    shared = (
+        (np.minimum(a[..., 2:], b[:, 2:]) - np.maximum(a[..., :2], b[:, :2])).clip(0).prod(axis=-1)
+    )
+    return np.asarray(
+        shared
+        / (
+            (a[..., 2:] - a[..., :2]).prod(axis=-1)
+            + (b[:, 2:] - b[:, :2]).prod(axis=-1)
+            - shared
+            + 1e-9
+        )
+    )
+
+
+def best_boxes(found: np.ndarray, least: float) -> np.ndarray:
+    """Of (n, 5) boxes with scores, one for each hand, the surest first."""
+    found = found[found[:, 4] >= least]
+    rectangles = np.c_[found[:, :2], found[:, 2:4] - found[:, :2]]
+    kept = cv2.dnn.NMSBoxes(rectangles.tolist(), found[:, 4].tolist(), least, OVERLAP)
+    return np.asarray(found[np.asarray(kept, int).ravel()])
+
+
+def average_precision(found: Sequence[np.ndarray], truth: Sequence[np.ndarray]) -> float:
+    """At an IoU of 0.5, over every point of the curve. Each photo's `found` is surest first."""
+    outcomes = []
+    for boxes, true in zip(found, truth, strict=True):
+        taken: set[int] = set()
+        for score, overlaps in zip(boxes[:, 4], iou(boxes, true), strict=True):
+            best = int(overlaps.argmax()) if overlaps.max(initial=0) >= 0.5 else None
+            outcomes.append((-score, best is not None and best not in taken))
+            taken |= set() if best is None else {best}
+    hits = np.array([hit for _, hit in sorted(outcomes)], bool)
+    precisions = hits.cumsum() / np.arange(1, len(hits) + 1)
+    return float(
+        np.maximum.accumulate(precisions[::-1])[::-1][hits].sum() / max(sum(map(len, truth)), 1)
+    )
+
+
+def read_photos(path: Path, labelled: bool = True) -> list[Photo]:
+    """A folder or zip with a `boxes.csv`. Without one, and unless `labelled`, all of its pictures."""
+    with ExitStack() as stack:
+        if not path.exists():
+            raise FileError(f"{path}: There is no such folder or zip.")
+        sources = list(find_sources(path, (*images.SUFFIXES, "boxes.csv"), stack))
+        tables = [each for each in sources if each.path.suffix.lower() == ".csv"]
+        if not sources or (labelled and not tables):
+            raise FileError(f"{path}: Found no {'boxes.csv' if labelled else 'pictures'} in it.")
+        if not tables:
+            return [_photo(each, np.empty((0, 4)), False) for each in sources]
+        return [photo for table in tables for photo in _listed(table, sources)]
+
+
+def _listed(source: Source, sources: list[Source]) -> list[Photo]:
+    path, needed = source.path, {"image", *COLUMNS}
+    table = parse_table(
+        path,
+        decode(path, source.read()),
+        lambda names, _: needed <= set(names),
+        "image, xmin, ymin, xmax and ymax",
+    )
+    boxes = table.numbers([table.header.index(name) for name in COLUMNS])
+    splits = table.column("split") if "split" in table.header else [""] * len(boxes)
+    near = [each for each in sources if each.path.is_relative_to(path.parent)]
+    pictures = {each.path.name: each for each in near} | {
+        each.path.relative_to(path.parent).as_posix(): each for each in near
+    }
+    rows: dict[str, list[int]] = {}
+    for row, cell in enumerate(table.column("image")):
+        name, box = str(PurePosixPath(cell.replace("\\", "/"))), boxes[row]
+        if name not in pictures:
+            raise FileError(
+                f"{path}, line {table.lines[row]}: There is no picture {cell!r} beside it."
+            )
+        if not (np.isnan(box).all() or (np.isfinite(box).all() and (box[2:] > box[:2]).all())):
+            raise FileError(
+                f"{path}, line {table.lines[row]}: A box needs xmin under xmax, and ymin "
+                "under ymax. For a photo with no hand, leave all four empty."
+            )
+        if splits[row].lower() not in ("", "train", "test", "val", "valid", "validation"):
+            raise FileError(
+                f"{path}, line {table.lines[row]}: The split must be train or test, not {splits[row]!r}."
+            )
+        rows.setdefault(name, []).append(row)
+    return [
+        _photo(pictures[name], boxes[own], splits[own[0]].lower() not in ("", "train"))
+        for name, own in rows.items()
+    ]
+
+
+def _photo(source: Source, boxes: np.ndarray, held_out: bool) -> Photo:
+    whole = images.decode(source.path, source.read())
+    image = images.shrunk(whole, LONGEST)
+    return Photo(image, boxes[np.isfinite(boxes[:, 0])] * image.shape[1] / whole.shape[1], held_out)
+
+
+def write_photos(folder: Path, photos: Iterable[Photo]) -> int:
+    """As `read_photos` reads them. Returns the number of boxes."""
+    make_folder(folder / "images")
+    rows, count = [",".join(("image", "split", *COLUMNS))], 0
+    for number, (image, boxes, held_out) in enumerate(photos):
+        write_bytes(
+            folder / (name := f"images/{number:05}.jpg"), cv2.imencode(".jpg", image)[1].tobytes()
+        )
+        cells = [",".join(f"{side:.0f}" for side in box) for box in boxes] or [",,,"]
+        rows += [f"{name},{'test' if held_out else 'train'},{each}" for each in cells]
+        count += len(boxes)
+    write_text(folder / "boxes.csv", "\n".join(rows) + "\n")
+    return count

@@ -1,0 +1,24 @@
+"""All that decides how a model is trained."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+Size = Literal["tiny", "small", "large"]
+
+
+class Recipe(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    kind: Literal["detector", "classifier"]
+    data: list[str]
+    held_out: list[str] = []
+    """Without any, a part of `data` is held out."""
+    size: Size = "small"
+    epochs: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 40
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
+    optimizer: Literal["adam", "sgd"] = "adam"
+    rate: Literal["fixed", "decay", "cyclic"] = "cyclic"
+    backbone: str | None = None
+    frames: Annotated[int, msgspec.Meta(ge=8, le=32)] = 32
+    seconds: Annotated[float, msgspec.Meta(ge=0.2, le=30)] | None = None
+    detector: str | None = None
+    per_class: Annotated[int, msgspec.Meta(ge=2)] | None = None

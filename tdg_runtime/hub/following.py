@@ -1,0 +1,232 @@
+"""Keeps a device on a name's live version."""
+
+import hashlib
+import logging
+import os
+import re
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+from tdg_runtime.errors import InputError, TDGError
+from tdg_runtime.formats.files import (
+    make_folder,
+    read_bytes,
+    read_document,
+    write_bytes,
+    write_document,
+)
+from tdg_runtime.hub.client import reach
+from tdg_runtime.hub.records import FORMAT, Device, HubError, Version, checked, default_hub, home
+from tdg_runtime.jobs import Job, pause
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.training.learning import dimensions_of
+
+if TYPE_CHECKING:
+    from tdg_runtime.camera import Watcher
+
+POLL, REPORT = 1.0, 60.0  # seconds
+SLOWEST_POLL = 3.0  # after failures
+SLICE = 0.0003  # of a frame, for reading a pack
+KEPT_FOR = 86_400  # an old file may still be another program's
+_LOG = logging.getLogger("tdg_runtime.hub")
+
+
+class Swappable(Protocol):
+    @property
+    def pack(self) -> GesturePack: ...
+    @property
+    def swapping(self) -> bool: ...
+    def swap(self, pack: GesturePack) -> None: ...
+
+
+def verified(data: bytes, version: Version) -> bytes:
+    if hashlib.sha256(data).hexdigest() != version.sha256:
+        raise HubError(f"The download of version {version.number} does not match its checksum.")
+    return data
+
+
+def suffix(version: Version) -> str:
+    return ".yaml" if version.kind == "pack" else ".zip"
+
+
+class Follower:
+    """Starts from the live version or, failing that, from the last one that worked on this machine.
+
+    Args:
+        hub: A hub's URL, a repository's folder or `s3://BUCKET`. The default is `$TDG_HUB`.
+        device: What `tdg hub status` calls this machine. The default is its host name.
+        token: The default is `$TDG_HUB_TOKEN`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        hub: str | os.PathLike[str] | None = None,
+        *,
+        device: str | None = None,
+        token: str | None = None,
+        log: Callable[[str], object] = _LOG.info,
+    ) -> None:
+        self._name, self._token, self._log = checked(name), token, log
+        place = str(hub or default_hub())
+        self._hub = place if "://" in place else str(Path(place).absolute())
+        label = device or os.environ.get("TDG_DEVICE") or socket.gethostname()
+        self._device = re.sub(r"[^a-z0-9]+", "-", label.lower())[:60].strip("-") or "device"
+        self.folder = (
+            home() / "followed" / f"{name}-{hashlib.sha256(self._hub.encode()).hexdigest()[:12]}"
+        )
+        self.trouble = ""
+        """Why it is not on the live version, if it is not."""
+        self._target: Swappable | Watcher | None = None
+        self._arrived: Version | None = None
+        self._job: Job | None = None
+        self._unusable: tuple[Version | None, str] = (None, "")
+        self._closing = threading.Event()
+        self.version = self._first()
+        """The one in use."""
+        self._thread = threading.Thread(target=self._follow, daemon=True)
+        self._thread.start()
+
+    @property
+    def path(self) -> Path:
+        """The file of the version in use."""
+        return self._file(self.version)
+
+    @property
+    def busy(self) -> bool:
+        return self._arrived is not None
+
+    def feed(self, target: "Swappable | Watcher") -> None:
+        """Give each new version to a `Runtime`, a `GestureInput` or a camera's `watcher`."""
+        if not hasattr(target, "swap" if self.version.kind == "pack" else self.version.kind):
+            raise InputError(
+                f"{self._name!r} is a {self.version.kind}, which a {type(target).__name__} cannot take."
+            )
+        self._target = target
+
+    def update(self) -> None:
+        """For a pack, call it once a frame. A thread would take the interpreter at bad moments."""
+        if arrived := self._arrived:
+            self._job = Job(lambda: self._adopt(arrived)) if self._job is None else self._job
+            if self._job.work_until(time.perf_counter() + SLICE):
+                self._job = self._arrived = None
+
+    def close(self) -> None:
+        self._closing.set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _first(self) -> Version:
+        try:
+            version = self._download(reach(self._hub, self._token).live(self._name))
+            self._load(version)
+            write_document(self.folder / "good.json", version)
+        except TDGError as error:
+            if not (self.folder / "good.json").exists():
+                raise HubError(
+                    f"{error} This machine has no earlier version of {self._name!r}."
+                ) from None
+            version = read_document(self.folder / "good.json", "record", Version, FORMAT)
+            verified(read_bytes(self._file(version)), version)
+            self._complain(str(error), version)
+        return version
+
+    def _file(self, version: Version) -> Path:
+        return self.folder / f"{version.sha256}{suffix(version)}"
+
+    def _download(self, version: Version) -> Version:
+        try:
+            verified(read_bytes(self._file(version)), version)
+        except TDGError:
+            data = verified(
+                reach(self._hub, self._token).fetch(self._name, version.number), version
+            )
+            make_folder(self.folder)
+            write_bytes(self._file(version), data)
+        return version
+
+    def _load(self, version: Version) -> Any:
+        if version.kind == "pack":
+            dimensions_of(pack := GesturePack.load(self._file(version)))
+            return pack
+        from tdg_runtime.camera import Classifier, Detector
+
+        return (Detector if version.kind == "detector" else Classifier)(self._file(version))
+
+    def _adopt(self, version: Version) -> None:
+        target: Any = self._target
+        try:
+            if version.kind != self.version.kind:
+                raise HubError(f"It is a {version.kind}, and no longer a {self.version.kind}.")
+            if version.kind == "pack":
+                before = target.pack
+                target.swap(self._load(version).with_y_axis(before.y_axis))
+                while target.swapping:
+                    pause()
+                if target.pack is before:
+                    raise HubError("The program did not take it.")
+            else:
+                setattr(target, version.kind, self._load(version))
+        except TDGError as error:
+            self._unusable = version, f"Version {version.number} cannot be used. {error}"
+        else:
+            self.version = version
+            self._log(f"Now on version {version.number} of {self._name!r}.")
+
+    def _follow(self) -> None:
+        kept, told, told_at, wait = self.version, None, 0.0, 0.0
+        while not self._closing.wait(wait):
+            try:
+                if kept != self.version:
+                    self._keep(kept := self.version)
+                hub = reach(self._hub, self._token)
+                try:
+                    self._catch_up(hub.live(self._name))
+                finally:
+                    state = Device(
+                        id=self._device, number=self.version.number, trouble=self.trouble[:500]
+                    )
+                    if state != told or time.monotonic() - told_at > REPORT:
+                        with suppress(TDGError):  # a repository may be read-only for devices
+                            hub.report(self._name, state)
+                            told, told_at = state, time.monotonic()
+                wait = POLL
+            except TDGError as error:
+                self._complain(str(error), self.version)
+                wait = min(wait + POLL, SLOWEST_POLL)
+
+    def _catch_up(self, live: Version) -> None:
+        if live == self._unusable[0]:
+            raise HubError(self._unusable[1])
+        if live != self.version and self._target and not self.busy:
+            self._download(live)
+            if live.kind == self.version.kind == "pack":
+                self._arrived = live
+            else:  # OpenVINO lets go of the interpreter as it compiles
+                self._adopt(live)
+        self.trouble = ""
+
+    def _keep(self, version: Version) -> None:
+        write_document(self.folder / "good.json", version)
+        with suppress(OSError):
+            for path in self.folder.glob("?" * 64 + ".*"):
+                if (
+                    path != self._file(version)
+                    and not self.busy
+                    and time.time() - path.stat().st_mtime > KEPT_FOR
+                ):
+                    path.unlink()
+
+    def _complain(self, trouble: str, version: Version) -> None:
+        if trouble != self.trouble:
+            self._log(f"Staying on version {version.number} of {self._name!r}. {trouble}")
+        self.trouble = trouble

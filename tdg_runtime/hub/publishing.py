@@ -1,0 +1,168 @@
+"""Train, convert, verify, store, promote (Chang et al. 2022, algorithm 3)."""
+
+import hashlib
+import secrets
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from tdg_runtime.errors import FileError, InputError, TDGError
+from tdg_runtime.formats.files import write_bytes
+from tdg_runtime.hub import candidates
+from tdg_runtime.hub.candidates import Candidate, Measured
+from tdg_runtime.hub.records import LOST_AFTER, Order, Run, Stage, Version
+from tdg_runtime.hub.repository import Repository
+
+WATCH, SETTLE = (
+    1.0,
+    2.0,
+)  # seconds between looks at the data, and for which it must have stood still
+
+
+def new_run(order: Order) -> Run:
+    for held_out in (Path(each).resolve() for each in order.held_out):
+        for data in (Path(each).resolve() for each in (*order.data, *filter(None, [order.file]))):
+            if held_out.is_relative_to(data) or data.is_relative_to(held_out):
+                raise InputError(
+                    f"{held_out} overlaps {data}. Held-out data must lie apart, or any candidate would pass."
+                )
+    return Run(id=f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(3)}", order=order)
+
+
+class Publisher:
+    def __init__(
+        self, repository: Repository, name: str, run: Run, say: Callable[[str], object] = print
+    ) -> None:
+        self._repository, self._name, self._run, self._say = repository, name, run, say
+        self._saving, self._ended = threading.Lock(), threading.Event()
+
+    def publish(self) -> Run:
+        """A run that is refused or fails says why, and leaves the live version as it was."""
+        threading.Thread(target=self._beat, daemon=True).start()
+        stage: Stage = "failed"
+        reason = "It was interrupted."
+        try:
+            with tempfile.TemporaryDirectory() as scratch:
+                stage, reason = self._carry_out(self._run.order, Path(scratch))
+        except (TDGError, OSError) as error:
+            reason = str(error)
+        finally:
+            self._ended.set()
+            self._run.reason = reason
+            with suppress(TDGError):  # the disk may be full
+                self._enter(stage)
+        return self._run
+
+    def _carry_out(self, order: Order, scratch: Path) -> tuple[Stage, str]:
+        repository, name, run = self._repository, self._name, self._run
+        self._enter("training" if order.train else "verifying")
+        data = {each: _digest(Path(each)) for each in _inputs(order)}
+        if order.upload:
+            write_bytes(scratch / "upload.zip", repository.blob(order.upload))
+        candidate = (
+            candidates.train(order, scratch, self._enter, self._say)
+            if order.train
+            else candidates.from_file(Path(order.file or scratch / "upload.zip"))
+        )
+        self._enter("verifying")
+        measured = candidates.measure(candidate, order, scratch)
+        run.metrics, figure = (
+            measured.metrics,
+            f"{next(iter(measured.metrics))} {measured.score:.3f}",
+        )
+        if measured.score < order.threshold:
+            return "refused", f"Its {figure} is below the threshold of {order.threshold:g}."
+        while True:  # again if another run changes the live version meanwhile
+            if change := repository.latest_change(name):
+                live = repository.version(name, change.stack[-1])
+                if live.sha256 == hashlib.sha256(candidate.data).hexdigest():
+                    repository.add_blob(candidate.data)  # which mends a damaged copy
+                    return "unchanged", f"It is the same as version {live.number}."
+                if objection := self._objection(candidate, measured, live, scratch):
+                    return "refused", objection
+            self._enter("storing")
+            if run.number is None:
+                version = Version(
+                    number=0, kind=candidate.kind, sha256=repository.add_blob(candidate.data),
+                    size=len(candidate.data), created=time.time(),
+                    metrics=measured.metrics, data=data, settings=order.settings,
+                )  # fmt: skip
+                run.number = repository.add_version(name, version).number
+            if repository.promote(name, run.number, change, f"Promoted with {figure}."):
+                return "promoted", f"Version {run.number} is live, with {figure}."
+
+    def _objection(self, candidate: Candidate, new: Measured, live: Version, scratch: Path) -> str:
+        """The live version is measured again, since the held-out data may have changed."""
+        if live.kind != candidate.kind:
+            return f"It is a {candidate.kind}, and version {live.number} is a {live.kind}."
+        old = candidates.measure(
+            Candidate(live.kind, self._repository.blob(live.sha256)), self._run.order, scratch
+        )
+        if old.takes != new.takes:
+            return f"It is for {new.takes}, and version {live.number} is for {old.takes}."
+        if new.score < old.score:
+            return (
+                f"Its {next(iter(new.metrics))} {new.score:.3f} is worse than version "
+                f"{live.number}'s {old.score:.3f}."
+            )
+        if (dropped := old.gestures - new.gestures) and not self._run.order.may_drop_gestures:
+            return f"It lacks {min(dropped)!r}, which a game may need. --may-drop-gestures allows that."
+        return ""
+
+    def _enter(self, stage: Stage) -> None:
+        with self._saving:
+            self._run.stage = stage
+            self._repository.save_run(self._name, self._run)
+
+    def _beat(self) -> None:
+        while not self._ended.wait(LOST_AFTER / 6):
+            with self._saving, suppress(TDGError):
+                self._repository.save_run(self._name, self._run)
+
+
+def changes(order: Order) -> Iterator[None]:
+    """Yields at once, and again each time that the order's files have changed and then settled."""
+
+    def stamps() -> object:
+        with suppress(OSError):  # a file went as it was looked at
+            return [
+                (path, path.stat().st_size, path.stat().st_mtime_ns)
+                for each in _inputs(order)
+                for path in _files(Path(each))
+            ]
+        return object()
+
+    while True:
+        used = stamps()
+        yield
+        while (latest := stamps()) == used:
+            time.sleep(WATCH)
+        while latest != used:
+            time.sleep(SETTLE)
+            used, latest = latest, stamps()
+
+
+def _inputs(order: Order) -> list[str]:
+    return [*filter(None, [order.file]), *order.data, *order.held_out]
+
+
+def _files(path: Path) -> list[Path]:
+    return (
+        [path] if path.is_file() else sorted(each for each in path.rglob("[!.]*") if each.is_file())
+    )
+
+
+def _digest(path: Path) -> str:
+    if not path.exists():
+        raise FileError(f"{path}: There is no such file or folder.")
+    whole = hashlib.sha256()
+    for each in _files(path):
+        with each.open("rb") as file:
+            whole.update(
+                bytes(each.relative_to(path)) + hashlib.file_digest(file, "sha256").digest()
+            )
+    return whole.hexdigest()

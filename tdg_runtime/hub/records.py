@@ -1,0 +1,128 @@
+"""What a repository keeps, and what the hub's API takes and gives."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from msgspec import Meta, Struct
+
+from tdg_runtime.errors import InputError, TDGError
+
+FORMAT = 1
+LARGEST = 128 * 2**20  # bytes of a version, or of an upload
+LOST_AFTER = 120  # seconds without a sign of life from a run
+Kind = Literal["pack", "detector", "classifier"]
+Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+Stage = Literal[
+    "queued",
+    "training",
+    "converting",
+    "verifying",
+    "storing",
+    "promoted",
+    "unchanged",
+    "refused",
+    "failed",
+]
+ENDINGS = ("promoted", "unchanged", "refused", "failed")
+
+
+class HubError(TDGError):
+    """The hub or its storage is away, or answered wrongly."""
+
+
+class Missing(HubError):
+    pass
+
+
+class Stored(Struct, kw_only=True):
+    version: int = FORMAT
+    """Of the format."""
+
+
+class Version(Stored, kw_only=True):
+    number: int
+    kind: Kind
+    sha256: Digest
+    size: Annotated[int, Meta(ge=0, le=LARGEST)]
+    created: float
+    metrics: dict[str, float]
+    data: dict[str, str]
+    """The digest of each file or folder that it was made from or verified on."""
+    settings: dict[str, Any]
+
+
+class Change(Stored, kw_only=True):
+    """A promotion or a rollback. The last one says what is live."""
+
+    serial: int
+    time: float
+    reason: str
+    stack: Annotated[list[int], Meta(min_length=1)]
+    """The live version is last, after those that a rollback would return to."""
+
+
+class Order(Struct, kw_only=True, forbid_unknown_fields=True):
+    """What to publish: a `file` or an `upload` as it is, or something to `train` on `data`."""
+
+    file: str | None = None
+    upload: Digest | None = None
+    train: Kind | None = None
+    data: list[str] = []
+    held_out: Annotated[list[str], Meta(min_length=1)]
+    threshold: Annotated[float, Meta(ge=0, le=1)] = 0.8
+    settings: dict[str, Any] = {}
+    may_drop_gestures: bool = False
+    gpu: bool = False
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.file, self.upload, self.train))) != 1 or bool(self.train) != bool(
+            self.data
+        ):
+            raise InputError("Give either one file, or what to train and its data.")
+
+
+class Run(Stored, kw_only=True):
+    id: str
+    order: Order
+    stage: Stage = "queued"
+    reason: str = ""
+    metrics: dict[str, float] = {}
+    number: int | None = None
+    """The version that it made."""
+    updated: float = 0.0
+
+
+class Device(Stored, kw_only=True):
+    id: str = ""
+    number: Annotated[int, Meta(ge=1, le=10**9)]
+    trouble: Annotated[str, Meta(max_length=500)] = ""
+    seen: float = 0.0
+
+
+class Status(Struct, kw_only=True):
+    name: str
+    live: int | None
+    changes: list[Change]
+    versions: list[Version]
+    runs: list[Run]
+    devices: list[Device]
+
+
+def checked(name: str) -> str:
+    """A name that is safe in a path, a URL and a Kubernetes label, whatever the letter case."""
+    if not re.fullmatch(r"[a-z0-9]([a-z0-9_-]{0,58}[a-z0-9])?", name):
+        raise InputError(
+            f"{name!r} cannot be a name in a hub. Use up to 60 small letters, digits, - and _."
+        )
+    return name
+
+
+def default_hub() -> str:
+    return os.environ.get("TDG_HUB") or str(home() / "hub")
+
+
+def home() -> Path:
+    return platformdirs.user_data_path("tdg-runtime", appauthor=False)

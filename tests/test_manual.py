@@ -1,0 +1,147 @@
+"""The manual's code runs, and its links lead somewhere.
+
+Its commands run as written, with what it takes to do without a person and to be quick. Those of other
+programs, such as pip and docker, do not.
+"""
+
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pygame
+import pytest
+from peers import free_port
+from shapes import pack_of
+from test_cli import tdg
+from test_engines import GODOT
+
+from tdg_games import study
+from tdg_runtime import GesturePack
+from tdg_runtime.pygame import GestureInput
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path.stem: path for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+SAMPLES = {
+    name: re.findall(r"^```(\w+)\n(.*?)^```", path.read_text(encoding="utf-8"), re.M | re.S)
+    for name, path in PAGES.items()
+}
+WITH_EXTRAS = ("camera", "hub")
+UNATTENDED = {
+    "play --detector": "--source take.avi --autoplay --headless",
+    "play": "--headless --screenshot last.png",
+    "studio": "--headless --screenshot last.png",
+    "study": "--autoplay --headless --samples 1",
+    "camera train": "--size tiny --epochs 1",
+    "camera record": "--source take.avi --seconds 0.5",
+    "camera run": "--source take.avi --headless",
+    "bridge": "--exit-after 1 --listen {port}",
+}
+
+
+class Frames:
+    """True a few times, for `while running:`."""
+
+    left = 3
+
+    def __bool__(self):
+        self.left -= 1
+        return self.left >= 0
+
+
+def run_commands(text):
+    for command in re.split(r"\n|&&|\|", text):
+        words = shlex.split(command, comments=True)
+        if words[:1] == ["tdg"]:
+            extra = next(
+                (
+                    more
+                    for start, more in UNATTENDED.items()
+                    if " ".join(words[1:]).startswith(start)
+                ),
+                "",
+            )
+            if words[1:3] == ["hub", "rollback"]:  # which needs a second version
+                pack_of("L", "square", "circle").save("spells.yaml")
+                tdg("hub", "publish", "spells", "spells.yaml", "--held-out", "trials")
+            tdg(
+                *(word.replace("9001", str(free_port())) for word in words[1:]),
+                *extra.format(port=free_port()).split(),
+            )
+
+
+def run_python(text):
+    pygame.display.init()
+    names = {
+        "pygame": pygame,
+        "GestureInput": GestureInput,
+        "gestures": GestureInput("town"),
+        "running": Frames(),
+    }
+    names["screen"] = pygame.display.set_mode((640, 480))
+    exec(text.replace("source=0", "source='take.avi'"), names)
+    if "spells" in names:
+        names["spells"].close()
+    pygame.display.quit()
+
+
+def run_yaml(text):
+    Path("sample.yaml").write_text(text, encoding="utf-8")
+    if "tdg-pack" in text:
+        assert GesturePack.load("sample.yaml").names == ("check",)
+    else:
+        assert study.prepare("sample.yaml", "P1", None, None, bot=False).sheet.order
+
+
+def run_gdscript(text):
+    if not GODOT:
+        pytest.skip("there is no Godot 4")
+    Path("sample.gd").write_text(
+        f"extends SceneTree\n{text}\nfunc _init():\n\t_on_gesture_recognized('star', 1, "
+        "Vector2.ONE, '')\n\tquit()\n"
+    )
+    assert "star at" in subprocess.check_output(
+        [GODOT, "--headless", "--script", "sample.gd"], text=True, timeout=60
+    )
+
+
+RUNNERS = {"sh": run_commands, "python": run_python, "yaml": run_yaml, "gdscript": run_gdscript}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(name, marks=[pytest.mark.extras] * (name in (*WITH_EXTRAS, "studies")))
+        for name, own in SAMPLES.items()
+        if any(kind in RUNNERS for kind, _ in own)
+    ],
+)
+def test_the_samples_run(page, tmp_path, monkeypatch, request):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    pack_of("L", "square").save("spells.yaml")
+    if page == "hub":
+        tdg("export", "spells.yaml", "--out", "trials")
+    if page == "camera":
+        made = request.getfixturevalue("tiny_models")
+        shutil.copytree(made / "photos", "photos")
+        shutil.copy(made / "takes.avi", "take.avi")
+    for kind, text in SAMPLES[page]:
+        if kind in RUNNERS:
+            RUNNERS[kind](text)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, heading in re.findall(
+        r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page].read_text(encoding="utf-8")
+    ):
+        path = PAGES[page].parent / target if target else PAGES[page]
+        assert path.exists(), target
+        if heading:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+            assert heading in [
+                re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+            ]

@@ -1,0 +1,43 @@
+"""What users have stored keeps opening. The files are synthetic, and are never rewritten."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tdg_runtime import GesturePack
+from tdg_runtime.recording import Sheet
+
+STORED = Path(__file__).parent / "stored"
+
+
+def test_a_pack_with_options_and_ordinary_movement():
+    pack = GesturePack.load(STORED / "pack-1-options.yaml")
+    assert (len(pack.examples("X")[0].strokes), pack.strictness, len(pack.ordinary)) == (2, "strict", 1)
+    assert pack.options("X").any_rotation
+
+
+def test_a_study_sheet():
+    sheet = Sheet.load(STORED / "sheet-1.json")
+    assert (sheet.order, sheet.answers, sheet.workload["Calm"]["effort"]) == (["Calm"], {"Hand": "left"}, 20)
+
+
+@pytest.mark.extras
+def test_a_model_and_its_checkpoint(tmp_path, rng):
+    from tdg_runtime.camera import Classifier
+    from tdg_runtime.camera.training import export
+
+    export(STORED / "run-1", tmp_path)
+    clip, models = rng.uniform(0, 255, (8, 16, 16, 1)), [Classifier(STORED / "model-1.zip"), Classifier(tmp_path)]
+    assert models[0].card == models[1].card and models[0].card.labels == ["wave", "no gesture"]
+    np.testing.assert_allclose(*(each.run(clip) for each in models), atol=1e-4)
+
+
+@pytest.mark.extras
+def test_a_repository():
+    from tdg_runtime.hub.repository import Repository
+
+    repository = Repository(str(STORED / "repository-1"))
+    status = repository.status("spells")
+    assert (status.live, status.runs[0].stage, status.devices[0].id) == (1, "promoted", "booth")
+    assert repository.fetch("spells", 1) == (STORED / "pack-1.yaml").read_bytes()
