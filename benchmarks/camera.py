@@ -1,6 +1,6 @@
 """E3D on the public clips and photos: `python -m benchmarks.camera DATA FOLDER [NAME...]`.
 
-Runs are kept in FOLDER, and carry on from there. Training all of them takes about half an hour.
+Runs are kept in FOLDER, and carry on from there. Training all of them takes about 45 minutes.
 """
 
 import os
@@ -72,9 +72,9 @@ def classifiers(data: Path, work: Path) -> Iterator[Result]:
     )
     for stream in ("high resolution alone", "low resolution alone"):
         yield Result(f"The same, {stream}", metrics[stream], "")
-    metrics = trained(work / "silhouettes", kind="classifier", data=data / "silhouette_clips.npz")[
-        1
-    ]
+    metrics = trained(
+        work / "silhouettes", kind="classifier", data=data / "silhouette_clips.npz", epochs=40
+    )[1]
     yield Result(
         "Classifier on unseen takes of silhouettes, 40 epochs", metrics["accuracy"], "", "0.95"
     )
@@ -116,7 +116,7 @@ def long_video(data: Path, work: Path) -> Iterator[Result]:
     finder = trained(
         work / "silhouette-hands", kind="detector", data=work / "boxed", size="tiny", epochs=20
     )[0]
-    plain = Classifier(trained(work / "silhouettes", kind="classifier", data=source)[0])
+    plain = Classifier(trained(work / "silhouettes", kind="classifier", data=source, epochs=40)[0])
     shifted = Classifier(
         trained(
             work / "silhouettes-centred",

@@ -92,7 +92,7 @@ def learning(data: Path) -> Iterator[Result]:
         )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "pack.yaml"
-        yield Result("Saving 1,000 examples", best_of(partial(pack.save, path), 2), "s")
+        yield Result("Saving 1,000 examples", best_of(partial(pack.save, path), 1), "s")
         yield Result("Loading 1,000 examples", best_of(partial(GesturePack.load, path), 2), "s")
 
 
@@ -100,10 +100,11 @@ def swapping(data: Path) -> Iterator[Result]:
     person = people(data)[0]
     for total in (50, 1000):
         runtime, pack = Runtime(person.examples), enlarged(people(data)[1].examples, total)
+        samples = samples_of(person)
         gc.collect()  # of what the benchmarks before this one left
         costs, began = [], perf_counter()
         runtime.swap(pack)
-        for point, t in samples_of(person):
+        for point, t in samples:
             runtime.push(point, t)
             runtime.update(t)
             costs.append(perf_counter() - began)

@@ -41,5 +41,8 @@ def print_results(
         stick = yardstick()
         for what, value, unit, target in benchmark(*arguments):
             shown = value / UNITS.get(unit, 1)
-            scaled = f"{shown * REFERENCE_YARDSTICK / stick:.3g} {unit}" if unit in UNITS else ""
+            scaled = ""
+            if unit in UNITS:  # a shared machine's pace drifts, so it is taken on both sides
+                before, stick = stick, yardstick()
+                scaled = f"{shown * REFERENCE_YARDSTICK * 2 / (before + stick):.3g} {unit}"
             print(f"| {what} | {f'{shown:.3g} {unit}'.strip()} | {scaled} | {target} |", flush=True)

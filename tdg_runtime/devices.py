@@ -96,7 +96,7 @@ class Device:
 _SPATIAL = Settings(resample_count=32, start_angle=65, stretch=0)
 DEVICES = {
     "pointer": Device(Settings(), 1.1, count_rule=(-6.591, 1.239, 2.381, -0.17)),
-    "controller": Device(_SPATIAL, 2.0, "poses", 0.03, count_rule=(10.972, 4.832, -1.165, 0.099)),
+    "controller": Device(_SPATIAL, 3.0, "poses", 0.03, count_rule=(10.972, 4.832, -1.165, 0.099)),
     "rotation": Device(_SPATIAL, 2.7, "rotations", 0.03, count_rule=(11.193, -1.219, 0.164, 0.007)),
     "skeleton": Device(replace(_SPATIAL, resample_count=16), 2.4, "joints", 0.06, upright=True),
     "hand": Device(replace(_SPATIAL, resample_count=20), 4.1, "joints", 0.06, travel=0.6),

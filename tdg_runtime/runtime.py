@@ -201,6 +201,11 @@ class Runtime:
             )
         self._learner.swap(pack)
 
+    def hurry(self, seconds: float) -> None:
+        """Spend up to this long on a `swap` now, beyond the budget."""
+        if self._learner.busy:
+            self._learner.work_until(perf_counter() + seconds)
+
     def confirm(
         self,
         name: str,

@@ -13,13 +13,21 @@ STORED = Path(__file__).parent / "stored"
 
 def test_a_pack_with_options_and_ordinary_movement():
     pack = GesturePack.load(STORED / "pack-1-options.yaml")
-    assert (len(pack.examples("X")[0].strokes), pack.strictness, len(pack.ordinary)) == (2, "strict", 1)
+    assert (len(pack.examples("X")[0].strokes), pack.strictness, len(pack.ordinary)) == (
+        2,
+        "strict",
+        1,
+    )
     assert pack.options("X").any_rotation
 
 
 def test_a_study_sheet():
     sheet = Sheet.load(STORED / "sheet-1.json")
-    assert (sheet.order, sheet.answers, sheet.workload["Calm"]["effort"]) == (["Calm"], {"Hand": "left"}, 20)
+    assert (sheet.order, sheet.answers, sheet.workload["Calm"]["effort"]) == (
+        ["Calm"],
+        {"Hand": "left"},
+        20,
+    )
 
 
 @pytest.mark.extras
@@ -28,8 +36,12 @@ def test_a_model_and_its_checkpoint(tmp_path, rng):
     from tdg_runtime.camera.training import export
 
     export(STORED / "run-1", tmp_path)
-    clip, models = rng.uniform(0, 255, (8, 16, 16, 1)), [Classifier(STORED / "model-1.zip"), Classifier(tmp_path)]
+    clip, models = (
+        rng.uniform(0, 255, (8, 16, 16, 1)),
+        [Classifier(STORED / "model-1.zip"), Classifier(tmp_path)],
+    )
     assert models[0].card == models[1].card and models[0].card.labels == ["wave", "no gesture"]
+    assert b"classifier.py" not in (tmp_path / "model.onnx").read_bytes()
     np.testing.assert_allclose(*(each.run(clip) for each in models), atol=1e-4)
 
 

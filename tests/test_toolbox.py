@@ -184,3 +184,15 @@ def test_the_prune_command_writes_a_new_file_and_overwrites_none(collected, tmp_
     assert "Kept 3 of 123 examples" in first.stdout and "On 24 strokes" in first.stdout
     assert "exists already" in second.stderr
     assert len(GesturePack.load(tmp_path / "all.pruned.yaml")) == 3
+
+
+def test_dots_count_as_strokes():
+    pack = crosses()
+    for name, strokes in {
+        "i": [[(0, 0)], [(0, 30), (0, 100)]],
+        "colon": [[(0, 0)], [(0, 30)]],
+        "pair": [[(0, 0)], [(30, 0)]],
+    }.items():
+        pack.add(name, strokes)
+    drawn = [[(51, 90), (50, 40)], [(49, 15)]], [[(7, 60)], [(5, 5)]], [[(60, 7)], [(5, 5)]]
+    assert [Recognizer(pack).classify(each).name for each in drawn] == ["i", "colon", "pair"]

@@ -53,7 +53,11 @@ def compose(
             box = np.array([[left, top, left + hand.shape[1], top + hand.shape[0]]])
             if not iou(box, boxes).any():
                 under, opacity = image[top : box[0, 3], left : box[0, 2]], hand[..., 3:] / 255
-                skin = hand[..., :3] * rng.uniform(0.4, 1.1) * rng.uniform(0.9, 1.1, 3)
+                skin = (
+                    hand[..., :3]
+                    * rng.uniform(0.5, 1.1)
+                    * rng.uniform((0.9, 0.9, 1), (1.05, 1, 1.1))
+                )
                 under[:] = (opacity * skin + (1 - opacity) * under).clip(0, 255)
                 boxes = np.r_[boxes, box]
         yield Photo(image, boxes, background.held_out)

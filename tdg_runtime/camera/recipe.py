@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 Size = Literal["tiny", "small", "large"]
+EPOCHS = {"detector": 40, "classifier": 100}
 
 
 class Recipe(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -13,7 +14,8 @@ class Recipe(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     held_out: list[str] = []
     """Without any, a part of `data` is held out."""
     size: Size = "small"
-    epochs: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 40
+    epochs: Annotated[int, msgspec.Meta(ge=0, le=100_000)] = 0
+    """0 is the usual number for its kind."""
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
     optimizer: Literal["adam", "sgd"] = "adam"
     rate: Literal["fixed", "decay", "cyclic"] = "cyclic"
@@ -22,3 +24,6 @@ class Recipe(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     seconds: Annotated[float, msgspec.Meta(ge=0.2, le=30)] | None = None
     detector: str | None = None
     per_class: Annotated[int, msgspec.Meta(ge=2)] | None = None
+
+    def __post_init__(self) -> None:
+        self.epochs = self.epochs or EPOCHS[self.kind]

@@ -89,7 +89,7 @@ class Streams:
             runtime.push(point, t)
             found += runtime.update(t)
             self._seconds += perf_counter() - began
-        self._played += stream.times[-1]
+        self._played += float(stream.times[-1])
         runtime.end()
         return found + runtime.update(stream.times[-1])
 

@@ -110,7 +110,9 @@ def train(
         Literal["tiny", "small", "large"],
         typer.Option(help="small trains on two cores; large wants a GPU."),
     ] = "small",
-    epochs: Annotated[int, typer.Option(min=1, max=100_000)] = 40,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, max=100_000, show_default="40, or 100 for a classifier")
+    ] = None,
     seed: Seed = 0,
     optimizer: Literal["adam", "sgd"] = "adam",
     rate: Annotated[
@@ -157,7 +159,7 @@ def train(
     recipe = Recipe(
         kind=kind, data=[str(each.resolve()) for each in data],
         held_out=[str(each.resolve()) for each in held_out or ()],
-        size=size, epochs=epochs, seed=seed, optimizer=optimizer, rate=rate, backbone=backbone,
+        size=size, epochs=epochs or 0, seed=seed, optimizer=optimizer, rate=rate, backbone=backbone,
         frames=frames, seconds=seconds, detector=detector, per_class=per_class,
     )  # fmt: skip
     with progress() as bar:

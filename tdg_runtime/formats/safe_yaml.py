@@ -1,5 +1,7 @@
 """YAML that holds only text, lists and mappings. Schemas give the text its types."""
 
+from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,8 +20,7 @@ def load(path: Path) -> Any:
     """Read a file. Every scalar stays text, so a gesture named `no` or `8` keeps its name."""
     text = read_text(path)
     try:
-        _refuse_tricks(text)
-        return yaml.load(text, _Loader)
+        return _document(_events(text))
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise FileError(f"{path}{line}: Cannot read this YAML: {error.problem}.") from None
@@ -47,32 +48,42 @@ def key(name: str, indent: int) -> str:
     return "".join(f"{' ' * indent}{line}\n" for line in entry.split("\n"))
 
 
-class _Loader(yaml.CBaseLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        mapping = super().construct_mapping(node, deep)
-        seen = set()
-        for key, _ in node.value:  # left to itself, YAML keeps the last and loses the rest
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"{key.value!r} appears twice", problem_mark=key.start_mark
-                )
-            seen.add(key.value)
-        return mapping
-
-
-def _refuse_tricks(text: str) -> None:
-    depth = 0
+def _events(text: str) -> Iterator[yaml.Event]:
+    """PyYAML's own loaders build a large file in one piece, which would make a frame late."""
     for event in yaml.parse(text, yaml.CBaseLoader):
         breathe()
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
-            event, yaml.CollectionEndEvent
-        )
         if isinstance(event, yaml.AliasEvent):
-            problem = "aliases are not allowed"
-        elif tag := getattr(event, "tag", None):
-            problem = f"tags such as {tag} are not allowed"
-        elif depth > DEEPEST:
-            problem = f"it is nested more than {DEEPEST} deep"
-        else:
-            continue
-        raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]
+            raise _refusal("aliases are not allowed", event)
+        if tag := getattr(event, "tag", None):
+            raise _refusal(f"tags such as {tag} are not allowed", event)
+        if isinstance(event, yaml.NodeEvent | yaml.CollectionEndEvent):
+            yield event
+
+
+def _document(events: Iterator[yaml.Event]) -> Any:
+    document = _value(first, events, 0) if (first := next(events, None)) else None
+    if more := next(events, None):
+        raise _refusal("it holds more than one document", more)
+    return document
+
+
+def _value(first: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Any:
+    if isinstance(first, yaml.ScalarEvent):
+        return first.value
+    if depth >= DEEPEST:
+        raise _refusal(f"it is nested more than {DEEPEST} deep", first)
+    inside = takewhile(lambda each: not isinstance(each, yaml.CollectionEndEvent), events)
+    if isinstance(first, yaml.SequenceStartEvent):
+        return [_value(each, events, depth + 1) for each in inside]
+    mapping = {}
+    for name in inside:
+        if not isinstance(name, yaml.ScalarEvent):
+            raise _refusal("a key must be text", name)
+        if name.value in mapping:  # left to itself, YAML keeps the last and loses the rest
+            raise _refusal(f"{name.value!r} appears twice", name)
+        mapping[name.value] = _value(next(events), events, depth + 1)
+    return mapping
+
+
+def _refusal(problem: str, event: yaml.Event) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]

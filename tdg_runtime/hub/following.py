@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
@@ -24,14 +25,16 @@ from tdg_runtime.hub.client import reach
 from tdg_runtime.hub.records import FORMAT, Device, HubError, Version, checked, default_hub, home
 from tdg_runtime.jobs import Job, pause
 from tdg_runtime.pack import GesturePack
+from tdg_runtime.runtime import allowance
 from tdg_runtime.training.learning import dimensions_of
 
 if TYPE_CHECKING:
     from tdg_runtime.camera import Watcher
+    from tdg_runtime.hub.client import Client
+    from tdg_runtime.hub.repository import Repository
 
 POLL, REPORT = 1.0, 60.0  # seconds
 SLOWEST_POLL = 3.0  # after failures
-SLICE = 0.0003  # of a frame, for reading a pack
 KEPT_FOR = 86_400  # an old file may still be another program's
 _LOG = logging.getLogger("tdg_runtime.hub")
 
@@ -42,6 +45,7 @@ class Swappable(Protocol):
     @property
     def swapping(self) -> bool: ...
     def swap(self, pack: GesturePack) -> None: ...
+    def hurry(self, seconds: float) -> None: ...
 
 
 def verified(data: bytes, version: Version) -> bytes:
@@ -86,7 +90,7 @@ class Follower:
         self._arrived: Version | None = None
         self._job: Job | None = None
         self._unusable: tuple[Version | None, str] = (None, "")
-        self._closing = threading.Event()
+        self._closing, self._deadline = threading.Event(), 0.0
         self.version = self._first()
         """The one in use."""
         self._thread = threading.Thread(target=self._follow, daemon=True)
@@ -109,11 +113,15 @@ class Follower:
             )
         self._target = target
 
-    def update(self) -> None:
-        """For a pack, call it once a frame. A thread would take the interpreter at bad moments."""
+    def update(self, budget_ms: float = 2.5) -> None:
+        """For a pack, call it once a frame. It takes up to `budget_ms` while a new one is learned.
+
+        A thread would take the interpreter at bad moments.
+        """
         if arrived := self._arrived:
+            self._deadline = time.perf_counter() + allowance(budget_ms)
             self._job = Job(lambda: self._adopt(arrived)) if self._job is None else self._job
-            if self._job.work_until(time.perf_counter() + SLICE):
+            if self._job.work_until(self._deadline):
                 self._job = self._arrived = None
 
     def close(self) -> None:
@@ -125,9 +133,13 @@ class Follower:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @cached_property
+    def _source(self) -> "Client | Repository":
+        return reach(self._hub, self._token)
+
     def _first(self) -> Version:
         try:
-            version = self._download(reach(self._hub, self._token).live(self._name))
+            version = self._download(self._source.live(self._name))
             self._load(version)
             write_document(self.folder / "good.json", version)
         except TDGError as error:
@@ -147,9 +159,7 @@ class Follower:
         try:
             verified(read_bytes(self._file(version)), version)
         except TDGError:
-            data = verified(
-                reach(self._hub, self._token).fetch(self._name, version.number), version
-            )
+            data = verified(self._source.fetch(self._name, version.number), version)
             make_folder(self.folder)
             write_bytes(self._file(version), data)
         return version
@@ -171,6 +181,7 @@ class Follower:
                 before = target.pack
                 target.swap(self._load(version).with_y_axis(before.y_axis))
                 while target.swapping:
+                    target.hurry(self._deadline - time.perf_counter())
                     pause()
                 if target.pack is before:
                     raise HubError("The program did not take it.")
@@ -187,8 +198,9 @@ class Follower:
         while not self._closing.wait(wait):
             try:
                 if kept != self.version:
-                    self._keep(kept := self.version)
-                hub = reach(self._hub, self._token)
+                    self._keep(latest := self.version)
+                    kept = latest
+                hub = self._source
                 try:
                     self._catch_up(hub.live(self._name))
                 finally:

@@ -25,7 +25,7 @@ def cloud(strokes: Sequence[Floats]) -> Singles:
     """(PIECES, 2, m): each piece's place, and its slant, which is shorter on a dot or a corner."""
     strokes = [stroke if len(stroke) > 1 else stroke[[0, 0]] for stroke in strokes]
     steps = [np.r_[0, np.linalg.norm(np.diff(stroke, axis=0), axis=1)] for stroke in strokes]
-    ink = sum(each.sum() for each in steps)
+    ink = sum(each.sum() for each in steps) or 1.0  # a colon has none
     for each in steps:
         each[1:] += max(DOT * ink - each.sum(), 0) / (len(each) - 1)
     arcs, fine = np.concatenate(steps).cumsum(), np.empty((4 * PIECES + 1, strokes[0].shape[1]))

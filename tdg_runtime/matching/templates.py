@@ -54,7 +54,11 @@ class Query:
 
     def set(self, path: Path, share: float = 1.0) -> None:
         """Describe the first `share` of a path."""
-        self.set_span(*path, NO_WRAP, 0, len(path.arcs) - 1, 0.0, path.length * share)
+        points, arcs = path
+        resample(
+            points, arcs, NO_WRAP, 0, len(arcs) - 1, 0.0, arcs.item(-1) * share, self.resampled
+        )
+        describe(self.resampled, self.lens, self.features, self.outline)
 
     def set_span(
         self,

@@ -31,7 +31,7 @@ ACTIVE_POLL, ACTIVE_FOR = 0.01, 1.0  # a gesture may fall due this long after it
 class Chore(Protocol):
     @property
     def busy(self) -> bool: ...
-    def update(self) -> None: ...
+    def update(self, budget_ms: float) -> None: ...
 
 
 def listen(address: str) -> socket.socket:
@@ -90,7 +90,7 @@ class Bridge:
             self._watch(self.camera)
         self._behind = desk.spot() or not drained
         if self.follower:
-            self.follower.update()
+            self.follower.update(LEARNING_SLICE * 1000)
         self.library.work_until(perf_counter() + LEARNING_SLICE)
         if desk.now >= self._tidy_at:
             self._tidy_at, self._allowance = desk.now + HOUSEKEEPING, MOST_MESSAGES * HOUSEKEEPING

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from time import perf_counter
 
 from tdg_runtime.builtin import BUILTIN
 from tdg_runtime.drawings import Namer
@@ -85,6 +86,9 @@ class Library:
 
     def swap(self, pack: GesturePack) -> None:
         self._next, self._job = pack, Job(self._relearn)
+
+    def hurry(self, seconds: float) -> None:
+        self.work_until(perf_counter() + seconds)
 
     @property
     def swapping(self) -> bool:

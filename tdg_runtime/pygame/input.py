@@ -169,7 +169,7 @@ class GestureInput:
 
     def enable(self, gestures: Context = None) -> None:
         """Look only for these gestures, or with `None` for all. A mapping gives weights."""
-        weights = as_weights(gestures, self.pack.names)
+        weights = as_weights(gestures, self.pack)
         self._finder.enable(weights)
         if self.recorder and weights != self._weights:
             self.recorder.write(Enabled(self._updated, weights))
@@ -188,6 +188,10 @@ class GestureInput:
     def swap(self, pack: GesturePack | str | os.PathLike[str]) -> None:
         """Learn another pack in the budget's spare time. The old one serves while `swapping`."""
         self._finder.swap(_for_screen(pack))
+
+    def hurry(self, seconds: float) -> None:
+        """Spend up to this long on a `swap` now, beyond the budget."""
+        self._finder.hurry(seconds)
 
     @property
     def swapping(self) -> bool:

@@ -53,11 +53,15 @@ class Strokes:
         dimensions_of(pack)
         self._learner.swap(pack)
 
+    def hurry(self, seconds: float) -> None:
+        if self._learner.busy:
+            self._learner.work_until(perf_counter() + seconds)
+
     def confirm(self, name: str, points: Points, times: ArrayLike | None) -> None:
         self._learner.confirm(name, self._namer.recognizer.as_example(points, times))
 
     def enable(self, gestures: Context) -> None:
-        self._weights = as_weights(gestures, self.pack.names)
+        self._weights = as_weights(gestures, self.pack)
         self._namer.recognizer.enable(self._weights)
 
     def push(self, position: tuple[float, float], t: float, source: str) -> None:

@@ -44,7 +44,7 @@ class Following(Rules[LeaderSettings]):
         return self.pointer.distance_to(self.leader.place) < REACH
 
     @property
-    def wanted(self) -> set[str]:
+    def expected(self) -> set[str]:
         return {self.request.gesture} if self.request else set()
 
     @property

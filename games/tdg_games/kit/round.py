@@ -92,7 +92,7 @@ class Round(Scene):
             self._behind -= STEP
             rules.step(STEP)
         if self._assist:
-            self._assist.update(rules.wanted, rules.now)
+            self._assist.update(rules.expected, rules.now)
         self._effects.step(dt)
         for cue in rules.cues:
             self._effects.show(cue, self._app.calm)

@@ -96,7 +96,7 @@ class Rules(Generic[GameSettings]):
         """Take a key press or a turn of the mouse wheel."""
 
     @property
-    def wanted(self) -> set[str]:
+    def expected(self) -> set[str]:
         """The gestures that would do some good now."""
         return set()
 

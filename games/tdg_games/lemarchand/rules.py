@@ -60,6 +60,10 @@ class Siege(Rules[BoxSettings]):
         return {arm.request.gesture for arm in self.arms}
 
     @property
+    def expected(self) -> set[str]:
+        return self.wanted & {self.device.framed}
+
+    @property
     def target(self) -> Arm | None:
         """The oldest arm that bears the framed symbol."""
         return next((arm for arm in self.arms if arm.request.gesture == self.device.framed), None)

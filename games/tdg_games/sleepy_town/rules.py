@@ -77,7 +77,7 @@ class Night(Rules[TownSettings]):
         self._until_citizen = self._until_pack = 0.0
 
     @property
-    def wanted(self) -> set[str]:
+    def expected(self) -> set[str]:
         return {citizen.request.gesture for citizen in self.awake}
 
     @property

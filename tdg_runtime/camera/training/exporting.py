@@ -40,14 +40,13 @@ def export(run: Path, out: Path) -> float:
     with tempfile.TemporaryDirectory() as draft, warnings.catch_warnings(action="ignore"):
         onnx, graph = Path(draft, ONNX), Path(draft, GRAPH)
         logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-        torch.onnx.export(
-            network,
-            (torch.from_numpy(trials[0]),),
-            onnx,
-            input_names=["pixels"],
-            external_data=False,
-            verbose=False,
+        program = torch.onnx.export(
+            network, (torch.from_numpy(trials[0]),), input_names=["pixels"], verbose=False
         )
+        assert program
+        for node in program.model.graph.all_nodes():
+            node.metadata_props.clear()  # which hold paths on the trainer's machine
+        program.save(onnx, external_data=False)
         openvino.save_model(openvino.Core().read_model(onnx), graph, compress_to_fp16=False)
         requests = (compiled(openvino.Core().read_model(each)) for each in (onnx, graph))
         outputs = np.array([[request.infer([each])[0] for each in trials] for request in requests])
