@@ -2,10 +2,12 @@
 
 import contextlib
 import io
+import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
@@ -29,7 +31,12 @@ BUSIEST: list[tuple[str, str, dict[str, Any]]] = [
 ]
 
 
-def frame_costs(game: str, settings: dict[str, Any], examples: int = 0) -> np.ndarray:
+def frame_costs(
+    game: str,
+    settings: dict[str, Any],
+    examples: int = 0,
+    clock: Callable[[], float] = perf_counter,
+) -> np.ndarray:
     with (
         tempfile.TemporaryDirectory() as folder,
         open_app("", headless=True) as app,
@@ -43,9 +50,9 @@ def frame_costs(game: str, settings: dict[str, Any], examples: int = 0) -> np.nd
             session.pack = enlarged(session.pack, examples)
         costs = []
         for _ in bot_frames(app, session, Title(app, session, None).play(session.settings)):
-            began = perf_counter()
+            began = clock()
             app.frame(1 / 60)
-            costs.append(perf_counter() - began)
+            costs.append(clock() - began)
     return np.array(costs)
 
 
@@ -57,12 +64,17 @@ def game_frames(data: Path) -> Iterator[Result]:
             "ms",
             "4 ms",
         )
-    # The rounds are the same, so each frame's best of three runs leaves the machine's noise out.
-    runs = [
-        [frame_costs("sleepy-town", {"samples": 1}, examples) for examples in (10, 100)]
-        for _ in range(3)
-    ]
-    few, many = (np.min([run[i] for run in runs], axis=0).mean() for i in (0, 1))
+
+
+def mean_cost_on_one_core(examples: int) -> float:
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    return float(frame_costs("sleepy-town", {"samples": 1}, examples, process_time).mean())
+
+
+def larger_pack(data: Path) -> Iterator[Result]:
+    """The two rounds take turns on one core, so the machine's drifting pace slows both alike."""
+    with ProcessPoolExecutor(2) as pool:
+        few, many = pool.map(mean_cost_on_one_core, (10, 100))
     yield Result(
         "Sleepy Town: frame rate lost with 100 examples instead of 10",
         100 * (1 - few / many),
@@ -71,4 +83,4 @@ def game_frames(data: Path) -> Iterator[Result]:
     )
 
 
-BENCHMARKS = [game_frames]
+BENCHMARKS = [game_frames, larger_pack]
