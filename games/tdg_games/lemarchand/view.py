@@ -24,7 +24,8 @@ BOLT_SECONDS = 0.3
 class BoxView:
     def __init__(self, rules: Siege) -> None:
         self._rules = rules
-        for angle in range(0, 360, BOX_STEP):  # now, and not in the middle of a fight
+        sprites.altar()  # all are drawn now, and not in the middle of a fight
+        for angle in range(0, 360, BOX_STEP):
             sprites.box(angle)
         for angle in range(TOOTH):
             sprites.teeth(angle)
