@@ -83,6 +83,20 @@ def start_bridge(peer, tmp_path):
         yield start
 
 
+@pytest.fixture
+def booth(tmp_path, monkeypatch):
+    """This machine, as a device that has followed nothing yet."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TDG_DEVICE", "Booth 1")
+
+
+@pytest.fixture
+def site(booth, tmp_path):
+    from hubs import make_site
+
+    return make_site(tmp_path)
+
+
 @pytest.fixture(scope="session")
 def tiny_models(tmp_path_factory):
     """A folder with a `detector` and a `classifier`, made for real by the commands, and their data."""
