@@ -203,8 +203,7 @@ class Runtime:
 
     def hurry(self, seconds: float) -> None:
         """Spend up to this long on a `swap` now, beyond the budget."""
-        if self._learner.busy:
-            self._learner.work_until(perf_counter() + seconds)
+        self._learner.hurry(seconds)
 
     def confirm(
         self,

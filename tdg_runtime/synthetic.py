@@ -12,7 +12,7 @@ from tdg_runtime.settings import CountRule, Settings, Synthesiser
 from tdg_runtime.strokes import Points, as_strokes
 from tdg_runtime.training.gpsr import REMOVALS, gpsr, optimal_count, stochastic_shares
 from tdg_runtime.training.warp import placed_like, slant, wobble
-from tdg_runtime.trajectory import Path, unit
+from tdg_runtime.trajectory import Path, arcs_of, unit
 
 __all__ = ["Pen", "perform", "synthesise"]
 
@@ -73,7 +73,7 @@ def synthesise(
         raise InputError("count must be from 3 to 10,000, and removals from 0 to 10,000.")
 
     # The pen's way through the air is varied with the rest, and then left out again (8.1.2).
-    arcs = np.r_[0, np.linalg.norm(np.diff(joined, axis=0), axis=1).cumsum()]
+    arcs = arcs_of(joined)
     stops = np.cumsum([len(stroke) for stroke in strokes])
     spans = np.column_stack([arcs[np.r_[0, stops[:-1]]], arcs[stops - 1]]) / arcs[-1]
     if method == "gpsr":

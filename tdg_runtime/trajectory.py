@@ -20,11 +20,11 @@ class Path(NamedTuple):
     arcs: Floats
 
     @classmethod
-    def through(cls, points: Floats, jitter: float = 0.0) -> "Path":
-        """The path through a copy of `points`, without repeated or unusable ones. See `trace`."""
+    def through(cls, points: Floats) -> "Path":
+        """The path through a copy of `points`, without repeated or unusable ones."""
         points = np.array(points, np.float64, order="C")
         arcs = np.empty(len(points))
-        count, _ = trace(points, arcs, jitter)
+        count, _ = trace(points, arcs, 0.0)
         return cls(points[:count], arcs[:count])
 
     @property
@@ -49,6 +49,11 @@ def unit(vectors: Floats) -> Floats:
     """Scale vectors along the last axis to length 1. Zero vectors stay zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+
+
+def arcs_of(points: Floats) -> Floats:
+    """The distance travelled to each of (n, m) points. Unlike a `Path`, it keeps repeated ones."""
+    return np.asarray(np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()])
 
 
 def integrate(steps: Floats) -> Floats:

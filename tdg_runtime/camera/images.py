@@ -23,6 +23,10 @@ def decode(path: Path, data: bytes) -> Image:
     return image
 
 
+def in_colour(image: Image) -> Image:
+    return image if image.ndim == 3 else cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
+
+
 def shrunk(image: Image, longest: int) -> Image:
     scale = longest / max(image.shape[:2])
     size = [max(round(side * scale), 1) for side in image.shape[1::-1]]

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-import cv2
-
 from tdg_runtime.camera.boxes import average_precision, read_photos
 from tdg_runtime.camera.clips import find_clips
+from tdg_runtime.camera.images import in_colour
 from tdg_runtime.camera.models import Classifier, Detector
 from tdg_runtime.camera.watching import centred
 from tdg_runtime.errors import InputError
@@ -30,10 +29,7 @@ def measure_classifier(
         )
     entries, right = [each for path in data for each in find_clips(path)], []
     for entry in [each for each in entries if each.held_out] or entries:
-        frames = [
-            each if each.ndim == 3 else cv2.cvtColor(each, cv2.COLOR_GRAY2BGR)
-            for each in entry.read()[0]
-        ]
+        frames = list(map(in_colour, entry.read()[0]))
         ready = centred(detector, frames) if detector and classifier.card.centred else frames
         right.append(classifier.classify(ready)[0] == entry.label)
     return {"accuracy": fmean(right)}

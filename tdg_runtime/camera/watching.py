@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from tdg_runtime.camera.clips import NOTHING, STORED_SIZE
-from tdg_runtime.camera.images import Image, shrunk
+from tdg_runtime.camera.images import Image, in_colour, shrunk
 from tdg_runtime.camera.models import Classifier, Detector
 from tdg_runtime.spotting.gesture import Gesture
 
@@ -60,11 +60,7 @@ def centred_on(box: np.ndarray, frames: Sequence[Image]) -> list[Image]:
 def centred(detector: Detector, frames: Sequence[Image]) -> Sequence[Image]:
     """A training clip as a `Watcher` would have given it. One that shows no hand stays as it is."""
     for frame in frames[: len(frames) // 2 + 1]:
-        if len(
-            found := detector.find(
-                frame if frame.ndim == 3 else cv2.cvtColor(frame, cv2.COLOR_GRAY2BGR)
-            )
-        ):
+        if len(found := detector.find(in_colour(frame))):
             return centred_on(found[0], frames)
     return frames
 

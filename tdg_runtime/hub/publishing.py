@@ -17,10 +17,8 @@ from tdg_runtime.hub.candidates import Candidate, Measured
 from tdg_runtime.hub.records import LOST_AFTER, Order, Run, Stage, Version
 from tdg_runtime.hub.repository import Repository
 
-WATCH, SETTLE = (
-    1.0,
-    2.0,
-)  # seconds between looks at the data, and for which it must have stood still
+WATCH = 1.0  # seconds between looks at the data
+SETTLE = 2.0  # seconds for which it must have stood still
 
 
 def new_run(order: Order) -> Run:

@@ -54,8 +54,7 @@ class Strokes:
         self._learner.swap(pack)
 
     def hurry(self, seconds: float) -> None:
-        if self._learner.busy:
-            self._learner.work_until(perf_counter() + seconds)
+        self._learner.hurry(seconds)
 
     def confirm(self, name: str, points: Points, times: ArrayLike | None) -> None:
         self._learner.confirm(name, self._namer.recognizer.as_example(points, times))

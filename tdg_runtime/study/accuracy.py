@@ -10,6 +10,7 @@ from tdg_runtime.arrays import Ints, Singles
 from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.study.corpus import Attempt, Corpus, Track
 from tdg_runtime.study.tables import Table
+from tdg_runtime.trajectory import arcs_of
 
 SIZES = (1, 2, 3, 5, 10)
 DRAWS = 20  # of random examples
@@ -52,10 +53,7 @@ def confusions(corpus: Corpus) -> Table:
 
 def errors(corpus: Corpus) -> list[tuple[Attempt, str]]:
     """The first attempts that failed, the worst first, each with its kind of error (5.4.5)."""
-    lengths = {
-        each: float(np.linalg.norm(np.diff(each.example.points, axis=0), axis=1).sum())
-        for each in corpus.attempts
-    }
+    lengths = {each: float(arcs_of(each.example.points)[-1]) for each in corpus.attempts}
     usual: dict[tuple[str, str], list[float]] = defaultdict(list)
     for each, length in lengths.items():
         usual[each.condition, each.gesture].append(length)

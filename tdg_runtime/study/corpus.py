@@ -89,17 +89,13 @@ def gather(folders: Sequence[Path], track: Track) -> tuple[list[Corpus], list[st
         try:
             reader.read(path)
         except FileError as error:
-            reader.notes.append(
-                f"Left out {str(error).replace(str(path.parent), path.parent.name)}"
-            )
+            reader.leave_out(path, error)
     sheets: dict[Path, Sheet] = {}
     for path in (path for folder in folders for path in sorted(folder.rglob(SHEET))):
         try:
             sheets[path.resolve()] = Sheet.load(path)
         except FileError as error:
-            reader.notes.append(
-                f"Left out {str(error).replace(str(path.parent), path.parent.name)}"
-            )
+            reader.leave_out(path, error)
     groups = {
         synthetic: [take for take in reader.takes if take.synthetic == synthetic]
         for synthetic in (False, True)
@@ -128,6 +124,9 @@ class _Reader:
         self._counts: Counter[str] = Counter()
         self._seen: set[bytes] = set()
         self._packs: dict[bytes, GesturePack] = {}
+
+    def leave_out(self, path: Path, error: FileError) -> None:
+        self.notes.append(f"Left out {str(error).replace(str(path.parent), path.parent.name)}")
 
     def all_notes(self) -> list[str]:
         return self.notes + [

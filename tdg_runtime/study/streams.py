@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tdg_runtime.arrays import Floats
 from tdg_runtime.evaluation.recordings import prompt_rows
 from tdg_runtime.evaluation.scoring import outcomes
 from tdg_runtime.formats.streams import Samples, Truth
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.recording import Found, Recording, Review, Sample
+from tdg_runtime.trajectory import arcs_of
 
 GRID = 10
 TIMED_SAMPLES = 3000
@@ -84,19 +84,15 @@ def read_stream(recording: Recording, review: Review, pack: GesturePack) -> Stre
 
 def length_error(samples: Samples, start: float, end: float, truth: Truth) -> float:
     """Eq. 7.32."""
-    arcs = np.interp([start, end, truth.start, truth.end], samples.times, _arcs(samples.points))
+    arcs = np.interp([start, end, truth.start, truth.end], samples.times, arcs_of(samples.points))
     return float(abs(arcs[:2] - arcs[2:]).sum() / max(arcs[3] - arcs[2], 1e-300))
-
-
-def _arcs(points: Floats) -> Floats:
-    return np.asarray(np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()])
 
 
 def _errors(samples: Samples, event: Found, row: Truth, pack: GesturePack) -> Errors | None:
     """Nobody marked the true ends, so they are those of the stretch that fits best (eq. 7.28)."""
     if len(samples.times) < 2:
         return None
-    recognizer, arcs = _recognizer(pack), _arcs(samples.points)
+    recognizer, arcs = _recognizer(pack), arcs_of(samples.points)
     recognizer.enable([row.gesture])
 
     @cache

@@ -9,14 +9,12 @@ Row = dict[str, Any]
 
 
 class Table(list[Row]):
-    def values(
-        self, column: str, by: str = "condition", **where: Any
-    ) -> dict[str, dict[str, float]]:
-        """For each value of `by`, each participant's value in `column`, among matching rows."""
+    def values(self, column: str) -> dict[str, dict[str, float]]:
+        """For each condition, each participant's value in `column`."""
         found: dict[str, dict[str, float]] = {}
         for row in self:
-            if row[column] is not None and all(row[key] == value for key, value in where.items()):
-                found.setdefault(row[by], {})[row["participant"]] = row[column]
+            if row[column] is not None:
+                found.setdefault(row["condition"], {})[row["participant"]] = row[column]
         return found
 
     def split(self, column: str) -> dict[Any, "Table"]:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from time import perf_counter
 
 from tdg_runtime.errors import PackError
 from tdg_runtime.jobs import Job
@@ -51,6 +52,10 @@ class Learner:
     def confirm(self, name: str, attempt: Example) -> None:
         if self._attempts.add(self._base, name, attempt):
             self.busy = self._stale = True
+
+    def hurry(self, seconds: float) -> None:
+        if self.busy:
+            self.work_until(perf_counter() + seconds)
 
     def work_until(self, deadline: float) -> None:
         # Work under way is finished first, so that frequent confirmations cannot put it off for ever.

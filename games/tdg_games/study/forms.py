@@ -40,6 +40,15 @@ def pages(text: str) -> list[list[str]]:
     return [lines[first : first + LINES] for first in range(0, len(lines), LINES)] or [[]]
 
 
+def _buttons(
+    choices: Sequence[str], places: list[pygame.Rect], then: Callable[[str], object]
+) -> list[Button]:
+    return [
+        Button(each, partial(then, each), place)
+        for each, place in zip(choices, places, strict=True)
+    ]
+
+
 class Form(Scene):
     def __init__(self, app: App, heading: str, footer: str, buttons: list[Button]) -> None:
         self._heading, self._footer = heading, footer
@@ -70,15 +79,7 @@ class Notice(Form):
     ) -> None:
         left = 650 - 150 * len(choices)
         places = [pygame.Rect(left + 300 * i, 586, 280, 56) for i in range(len(choices))]
-        super().__init__(
-            app,
-            heading,
-            footer,
-            [
-                Button(each, partial(then, each), place)
-                for each, place in zip(choices, places, strict=True)
-            ],
-        )
+        super().__init__(app, heading, footer, _buttons(choices, places, then))
         self._lines = lines
 
     def draw(self, screen: pygame.Surface) -> None:
@@ -111,15 +112,7 @@ class Choice(Form):
             pygame.Rect(650 - 240 * columns + 480 * (i // rows), 150 + 68 * (i % rows), 460, 56)
             for i in range(len(choices))
         ]
-        super().__init__(
-            app,
-            heading,
-            footer,
-            [
-                Button(each, partial(then, each), place)
-                for each, place in zip(choices, places, strict=True)
-            ],
-        )
+        super().__init__(app, heading, footer, _buttons(choices, places, then))
 
     def bot_clicks(self, random: Random) -> list[tuple[int, int]]:
         return [random.choice(self.menu.buttons).rect.center]
