@@ -6,8 +6,11 @@ A thread would fight the game for the interpreter at moments that nobody chooses
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
+from typing import TypeVar
 
 from greenlet import getcurrent, greenlet
+
+Result = TypeVar("Result")
 
 
 class Job(greenlet):
@@ -35,13 +38,12 @@ def pause() -> None:
         parent.switch()
 
 
-def wait_for(blocking: Callable[[], object]) -> None:
+def wait_for(blocking: Callable[[], Result]) -> Result:
     """Call something that waits on the disk. A job gives up its slices meanwhile."""
     if not isinstance(job := getcurrent(), Job):
-        blocking()
-        return
+        return blocking()
     with ThreadPoolExecutor(1) as thread:
         outcome = thread.submit(blocking)
         while not outcome.done() and job.deadline < float("inf"):
             pause()
-        outcome.result()
+        return outcome.result()

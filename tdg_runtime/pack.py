@@ -1,11 +1,13 @@
 """A named set of gesture examples."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,9 +17,11 @@ from tdg_runtime.builtin import BUILTIN
 from tdg_runtime.devices import DEVICES
 from tdg_runtime.errors import FileError, PackError, TDGError, unknown
 from tdg_runtime.formats import pack_file
+from tdg_runtime.formats.files import read_bytes, read_if_present, write_bytes, write_if_unchanged
 from tdg_runtime.idle import active_span
-from tdg_runtime.jobs import breathe
+from tdg_runtime.jobs import breathe, wait_for
 from tdg_runtime.options import Options
+from tdg_runtime.pack_merge import merged
 from tdg_runtime.settings import BETAS, Strictness
 from tdg_runtime.strokes import SHORTEST, Example, Points, as_example
 
@@ -32,6 +36,14 @@ LONGEST_NAME = 200
 
 class NoMovement(PackError):
     pass
+
+
+class _LastSeen(NamedTuple):
+    """A pack as it was last loaded from a file or saved to it."""
+
+    pack: "GesturePack"
+    digest: bytes | None
+    """Of the file, if it then held just that pack."""
 
 
 class GesturePack:
@@ -55,6 +67,8 @@ class GesturePack:
         self._ordinary: list[Example] = []
         self._strictness: Strictness = "normal"
         self._count = 0
+        self._files: dict[Path, _LastSeen] = {}
+        """Shared with copies, so that saving an earlier copy takes back what a later one saved."""
 
     @property
     def device(self) -> str:
@@ -195,7 +209,7 @@ class GesturePack:
     def with_y_axis(self, y_axis: YAxis) -> "GesturePack":
         """A copy for input whose second coordinate grows the given way."""
         pack = GesturePack(self._device, y_axis=y_axis)
-        pack._strictness = self._strictness
+        pack._strictness, pack._files = self._strictness, self._files
         if pack.y_axis == self._y_axis:
             pack._gestures = {name: examples.copy() for name, examples in self._gestures.items()}
             pack._options = self._options.copy()
@@ -219,20 +233,37 @@ class GesturePack:
         }
         return pack
 
+    def with_changes(self, before: "GesturePack", after: "GesturePack") -> "GesturePack":
+        """A copy with the changes that turn `before` into `after`, as an editor's undo needs."""
+        pack = merged(before, after, self)
+        pack._files = self._files
+        return pack
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the pack as YAML. If that fails at any point, an earlier file stays whole."""
-        pack_file.write(Path(path), self._contents())
+        """Write the pack as YAML. If that fails at any point, an earlier file stays whole.
+
+        If the pack came from this file, or was saved to it before, the changes that other programs
+        have made to the file since then are kept.
+        """
+        self._save(Path(path))
+
+    def sync(self, path: str | os.PathLike[str]) -> "GesturePack":
+        """As `save`, and return the pack that the file then holds, with other programs' changes."""
+        pack, data = self._save(Path(path))
+        return self if pack is self else pack._noted(Path(path), data)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "GesturePack":
-        contents = pack_file.read(Path(path))
-        try:
-            pack = cls(contents.device, y_axis=contents.y_axis)
-            pack.strictness = contents.strictness
-            pack._take(contents)
-        except TDGError as error:
-            raise FileError(f"{path}: {error}") from None
-        return pack
+    def load(
+        cls, path: str | os.PathLike[str], default: "GesturePack | None" = None
+    ) -> "GesturePack":
+        """If there is no such file yet, returns a copy of `default` that can be saved there."""
+        path = Path(path)
+        if default is not None and not path.exists():
+            pack = default.copy()
+            pack._files = {path.resolve(): _LastSeen(cls(pack.device, y_axis=pack.y_axis), None)}
+            return pack
+        data = read_bytes(path)
+        return cls._parse(path, data)._noted(path, data)
 
     @classmethod
     def builtin(cls, name: str) -> "GesturePack":
@@ -251,6 +282,58 @@ class GesturePack:
         if isinstance(pack, GesturePack):
             return pack
         return cls.builtin(pack) if isinstance(pack, str) and pack in BUILTIN else cls.load(pack)
+
+    @classmethod
+    def _parse(cls, path: Path, data: bytes) -> "GesturePack":
+        contents = pack_file.parse(path, data)
+        try:
+            pack = cls(contents.device, y_axis=contents.y_axis)
+            pack.strictness = contents.strictness
+            pack._take(contents)
+        except TDGError as error:
+            raise FileError(f"{path}: {error}") from None
+        return pack
+
+    def _noted(self, path: Path, data: bytes) -> "GesturePack":
+        """Note that the pack is what `path` holds, as `data`."""
+        self._files = {path.resolve(): _LastSeen(self._snapshot(), _digest(data))}
+        return self
+
+    def _snapshot(self) -> "GesturePack":
+        pack = self.copy()
+        pack._files = {}
+        return pack
+
+    def _save(self, path: Path) -> tuple["GesturePack", bytes]:
+        """Returns the pack that the file now holds, and its bytes."""
+        own, seen = self._snapshot(), self._files.get(path.resolve())
+        pack = own
+        if seen is None:
+            wait_for(partial(write_bytes, path, data := own._render()))
+        while seen:  # again if another program writes between our reading and our writing
+            found = wait_for(partial(read_if_present, path))
+            if found and wait_for(partial(_digest, found)) != seen.digest:
+                pack = own._merged_with_file(path, found, seen.pack)
+            if found and seen.pack._contents() == own._contents() and seen.pack.names == own.names:
+                data = found  # we have nothing to add
+                break
+            if wait_for(partial(write_if_unchanged, path, found, data := pack._render())):
+                break
+        digest = wait_for(partial(_digest, data)) if pack is own else None
+        self._files[path.resolve()] = _LastSeen(own, digest)
+        return self if pack is own else pack, data
+
+    def _render(self) -> bytes:
+        return wait_for(partial(b"".join, list(pack_file.render(self._contents()))))
+
+    def _merged_with_file(self, path: Path, data: bytes, base: "GesturePack") -> "GesturePack":
+        try:
+            return merged(base, self, self._parse(path, data))
+        except TDGError as error:
+            raise FileError(
+                f"{path}: Another program has changed the pack, and its changes cannot be combined "
+                f"with these, so nothing was saved. {str(error).removeprefix(f'{path}: ')}"
+            ) from None
 
     def _contents(self) -> pack_file.Contents:
         gestures = {name: self.examples(name) for name in self}
@@ -294,6 +377,10 @@ class GesturePack:
         length = np.linalg.norm(np.diff(device.unflipped(example.points), axis=0), axis=1).sum()
         if length <= SHORTEST and not device.has_joints(dimensions):  # joints may hold a pose
             raise NoMovement(f"{subject} has no movement.")
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
 
 
 def _check_name(name: str) -> None:

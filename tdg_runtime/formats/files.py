@@ -5,8 +5,8 @@ import os
 import re
 import shutil
 import uuid
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ import msgspec
 from tdg_runtime.errors import FileError
 
 LARGEST_FILE = 256 * 2**20
+LOCK_WAIT = 10.0  # seconds; a writer holds its lock for milliseconds, and a dead one's is broken
 Schema = TypeVar("Schema")
 
 
@@ -92,6 +93,42 @@ def write_text(path: Path, text: str) -> None:
 
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
+    with _drafted(path, data) as (draft, target):
+        draft.replace(target)
+
+
+def read_if_present(path: Path) -> bytes | None:
+    return read_bytes(path) if path.exists() else None
+
+
+def write_if_unchanged(path: Path, expected: bytes | None, data: bytes) -> bool:
+    """As `write_bytes`, unless the file no longer holds `expected`. True if it was written.
+
+    A writer that gets False reads the file again, so that it keeps the other writer's changes.
+    """
+    from filelock import SoftFileLock  # slow to import, and a game that only reads never needs it
+
+    with (
+        _drafted(path, data) as (draft, target),
+        SoftFileLock(target.with_name(f".{target.name}.lock"), timeout=LOCK_WAIT),
+    ):
+        if unchanged := read_if_present(target) == expected:
+            draft.replace(target)
+        return unchanged
+
+
+def stamp(path: Path) -> object:
+    """A cheap value that changes when the file does. `None` if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+@contextmanager
+def _drafted(path: Path, data: bytes) -> Iterator[tuple[Path, Path]]:
+    """Write `data` beside the file, and give that draft and the path that it should replace."""
     if len(data) > LARGEST_FILE:
         raise FileError(f"{path}: The file would be larger than {LARGEST_FILE // 2**20} MB.")
     target = path.resolve()  # write through a symbolic link, not over it
@@ -103,9 +140,11 @@ def write_bytes(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             shutil.copymode(target, draft)
-        draft.replace(target)
+        yield draft, target
     except OSError as error:
-        raise FileError(f"{path}: Could not save: {error.strerror}.") from None
+        raise FileError(
+            f"{path}: Could not save: {error.strerror or str(error).rstrip('.')}."
+        ) from None
     finally:
         with suppress(OSError):
             draft.unlink()

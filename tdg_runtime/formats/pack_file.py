@@ -12,9 +12,9 @@ import numpy as np
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError, unknown
 from tdg_runtime.formats import safe_yaml
-from tdg_runtime.formats.files import check_version, write_bytes
+from tdg_runtime.formats.files import check_version, decode
 from tdg_runtime.formats.tables import as_text
-from tdg_runtime.jobs import breathe, wait_for
+from tdg_runtime.jobs import breathe
 from tdg_runtime.options import Options
 from tdg_runtime.settings import Strictness
 from tdg_runtime.strokes import Example
@@ -55,8 +55,8 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     end: Literal["end"]
 
 
-def read(path: Path) -> Contents:
-    raw = safe_yaml.load(path)
+def parse(path: Path, data: bytes) -> Contents:
+    raw = safe_yaml.parse(path, decode(path, data))
     if not isinstance(raw, dict) or raw.get("format") != FORMAT:
         raise FileError(
             f"{path}: This is not a gesture pack: it lacks the line 'format: {FORMAT}'."
@@ -86,12 +86,7 @@ def read(path: Path) -> Contents:
     )
 
 
-def write(path: Path, contents: Contents) -> None:
-    parts = list(_parts(contents))
-    wait_for(lambda: write_bytes(path, b"".join(parts)))
-
-
-def _parts(contents: Contents) -> Iterator[bytes]:
+def render(contents: Contents) -> Iterator[bytes]:
     yield (
         f"format: {FORMAT}\nversion: {VERSION}\ndevice: {contents.device}\n"
         f"y_axis: {contents.y_axis}\nstrictness: {contents.strictness}\n"

@@ -4,7 +4,12 @@ from typing import Literal
 
 import msgspec
 
-from tdg_runtime.formats.files import read_document, write_document
+from tdg_runtime.formats.files import (
+    as_document,
+    parse_document,
+    read_if_present,
+    write_if_unchanged,
+)
 from tdg_runtime.recording.reader import SUFFIX, Recording
 from tdg_runtime.recording.records import Stroke
 
@@ -31,21 +36,23 @@ class Review:
         self.path = recording.path.with_name(
             recording.path.name.removesuffix(SUFFIX) + ".review.json"
         )
-        self.labels: dict[int, Label] = {}
+        self.labels = self._parse(read_if_present(self.path))
         """By stroke id."""
         self._discarded = recording.discarded
-        if self.path.exists():
-            self.labels = read_document(self.path, "review", _Document, VERSION).labels
 
     def set(self, stroke: Stroke, label: Label | None) -> None:
-        """Judge a stroke, or with `None` take the judgement back, and save."""
-        if label:
-            self.labels[stroke.id] = label
-        else:
-            self.labels.pop(stroke.id, None)
-        write_document(
-            self.path, _Document("tdg-review", VERSION, dict(sorted(self.labels.items())))
-        )
+        """Judge a stroke, or with `None` take the judgement back, and save.
+
+        What another reviewer has saved meanwhile is kept.
+        """
+        while True:
+            found = read_if_present(self.path)
+            changed = self._parse(found) | {stroke.id: label}
+            labels = {number: each for number in sorted(changed) if (each := changed[number])}
+            document = as_document(_Document("tdg-review", VERSION, labels))
+            if write_if_unchanged(self.path, found, document):
+                self.labels = labels
+                return
 
     def truth(self, stroke: Stroke) -> str | None:
         """The gesture that a stroke is a fair attempt at, or `None` if it cannot be scored."""
@@ -53,3 +60,8 @@ class Review:
         if label is None:
             return None if stroke.id in self._discarded else stroke.intended
         return None if label.mark in ("misfire", "mistaken") else label.gesture or stroke.intended
+
+    def _parse(self, data: bytes | None) -> dict[int, Label]:
+        if data is None:
+            return {}
+        return parse_document(self.path, data, "review", _Document, VERSION).labels

@@ -1,19 +1,26 @@
-"""The pack that is being edited: its history, and its file, which follows every change."""
+"""The pack that is being edited: its history, and its file, which other programs may change too."""
 
 import itertools
 import math
-import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
+from typing import NamedTuple
 
-from tdg_runtime import FileError, GesturePack, InputError
+from tdg_runtime import FileError, GesturePack, InputError, PackError
+from tdg_runtime.formats import read_if_present, stamp, write_bytes
 from tdg_runtime.jobs import Job, wait_for
 from tdg_runtime.recording import default_folder, prepare_folder
 
 MOST_UNDOS = 500
 RETRY = 3.0  # seconds after a failed save
+WATCH = 0.25  # seconds between looks at the file
+
+
+class Edit(NamedTuple):
+    before: GesturePack
+    after: GesturePack
 
 
 class Document:
@@ -21,27 +28,31 @@ class Document:
         self.pack, self.path = pack, path
         """`pack` is replaced by each change, and never altered."""
         self.trouble = ""
-        self._undos: list[GesturePack] = []
-        self._redos: list[GesturePack] = []
+        self.on_outside_change: Callable[[GesturePack], object] = lambda before: None
+        """Called with the earlier pack, once another program's changes have been taken in."""
+        self._undos: list[Edit] = []
+        self._redos: list[Edit] = []
         self._saved = pack
-        self._stamp: int | None = None
-        self._saving: Job | None = None
-        self._retry_at = 0.0
+        self._stamp: object = None
+        self._backup = read_if_present(path)
+        """The file as it was opened, until that has been kept as `.bak`."""
+        self._syncing: Job | None = None
+        self._retry_at = self._watch_at = 0.0
 
     @classmethod
     def open(cls, name: str, device: str | None, usual_device: str) -> "Document":
         """A file, a new one, or a copy of a built-in pack."""
         path = Path(name)
-        if path.suffix and not path.exists():
-            if not path.absolute().parent.is_dir():
-                raise FileError(f"{path.parent}: There is no such folder.")
-            return cls(GesturePack(device or usual_device), path)
-        pack = GesturePack.find(name) if not path.is_file() else GesturePack.load(path)
-        if device not in (None, pack.device):
-            raise InputError(f"{name} is for a {pack.device}, not a {device}.")
-        if not path.is_file():
+        if path.suffix and not path.absolute().parent.is_dir():
+            raise FileError(f"{path.parent}: There is no such folder.")
+        if path.suffix or path.is_file():
+            pack = GesturePack.load(path, default=GesturePack(device or usual_device))
+        else:
             copies = (Path(f"{name}{f'-{n}' * (n > 1)}.yaml") for n in itertools.count(1))
             path = next(copy for copy in copies if not copy.exists())
+            pack = GesturePack.load(path, default=GesturePack.find(name))
+        if device not in (None, pack.device):
+            raise InputError(f"{name} is for a {pack.device}, not a {device}.")
         return cls(pack, path)
 
     @property
@@ -53,46 +64,71 @@ class Document:
         """One step of history. If it raises, nothing has changed."""
         draft = self.pack.copy()
         yield draft
-        self._undos, self._redos = [*self._undos[1 - MOST_UNDOS :], self.pack], []
+        self._undos, self._redos = [*self._undos[1 - MOST_UNDOS :], Edit(self.pack, draft)], []
         self.pack = draft
 
     def undo(self) -> None:
-        if self._undos:
-            self._redos.append(self.pack)
-            self.pack = self._undos.pop()
+        self._reverse(self._undos, self._redos)
 
     def redo(self) -> None:
-        if self._redos:
-            self._undos.append(self.pack)
-            self.pack = self._redos.pop()
+        self._reverse(self._redos, self._undos)
 
     def work_until(self, deadline: float) -> None:
-        if self._saving is None and not self.saved and perf_counter() >= self._retry_at:
-            self._saving = Job(self._save)
-        if self._saving is not None and self._saving.work_until(deadline):
-            self._saving = None
+        now = perf_counter()
+        if self._syncing is None and now >= self._retry_at and (not self.saved or self._stale(now)):
+            self._syncing = Job(self._sync)
+        if self._syncing is not None and self._syncing.work_until(deadline):
+            self._syncing = None
 
     def close(self) -> None:
-        if self._saving is not None:
-            self._saving.work_until(math.inf)
+        if self._syncing is not None:
+            self._syncing.work_until(math.inf)
         if not self.saved:
-            self._save()
+            self._sync()
         if not self.saved:
             prepare_folder(folder := default_folder().with_name("rescued"))
             spares = (folder / f"{n}-{self.path.name}" for n in itertools.count(1))
             self.pack.save(spare := next(each for each in spares if not each.exists()))
             raise FileError(f"{self.trouble} Your work is in {spare} instead.")
 
-    def _save(self) -> None:
-        pack = self.pack
+    def _reverse(self, history: list[Edit], opposite: list[Edit]) -> None:
+        """Take back one of our own edits, and none of another program's."""
+        if history:
+            before, after = history[-1]
+            pack = before if after is self.pack else self.pack.with_changes(after, before)
+            history.pop()
+            opposite.append(Edit(self.pack, pack))
+            self.pack = pack
+
+    def _stale(self, now: float) -> bool:
+        if now < self._watch_at:
+            return False
+        self._watch_at = now + WATCH
+        return stamp(self.path) not in (self._stamp, None)
+
+    def _sync(self) -> None:
+        ours, seen = self.pack, stamp(self.path)
         try:
-            wait_for(self._back_up)
-            pack.save(self.path)
-            self._saved, self._stamp, self.trouble = pack, self.path.stat().st_mtime_ns, ""
-        except (FileError, OSError) as error:
+            if not self.saved:
+                wait_for(self._back_up)
+            synced = ours.sync(self.path)
+            if synced is not ours:
+                self._take_in(ours, synced)
+            self._saved, self._stamp, self.trouble = synced, seen, ""
+        except (FileError, PackError) as error:
             self.trouble, self._retry_at = str(error), perf_counter() + RETRY
 
+    def _take_in(self, ours: GesturePack, synced: GesturePack) -> None:
+        """Edits go on between frames, so those made since `ours` are made again on `synced`."""
+        while True:
+            edited = self.pack
+            pack = synced if edited is ours else synced.with_changes(ours, edited)
+            if edited is self.pack:
+                break
+        self.pack = pack
+        self.on_outside_change(edited)
+
     def _back_up(self) -> None:
-        """Keep what we did not write: the file as it was opened, or another program's changes."""
-        if self.path.is_file() and self.path.stat().st_mtime_ns != self._stamp:
-            shutil.copyfile(self.path, self.path.with_name(self.path.name + ".bak"))
+        if self._backup is not None:
+            write_bytes(self.path.with_name(self.path.name + ".bak"), self._backup)
+            self._backup = None

@@ -48,6 +48,7 @@ class Studio(Scene):
             lambda take: self.tab.take(take),
             lambda each: self.tab.sample(each),
         )
+        document.on_outside_change = self._show_outside_change
         app.shortcuts = False
         if not document.pack:
             self.new()
@@ -183,14 +184,19 @@ class Studio(Scene):
     def _travel(self, back: bool) -> None:
         """Undo or redo, and show the gesture that came back or changed."""
         before = self.document.pack
-        (self.document.undo if back else self.document.redo)()
+        try:
+            (self.document.undo if back else self.document.redo)()
+        except PackError as error:  # another program has made it a different device's pack
+            self.say(str(error), THEME.danger)
+            return
         after, self.note = self.document.pack, ""
-        if changed := [
-            name
-            for name in after
-            if name not in before or after.examples(name) != before.examples(name)
-        ]:
+        if changed := _changed(before, after):
             self.select(changed[0], len(after.examples(changed[0])) - 1)
+
+    def _show_outside_change(self, before: GesturePack) -> None:
+        after = self.document.pack
+        names = ", ".join(f"“{name}”" for name in _changed(before, after)[:3])
+        self.say(f"Another program has changed {names or 'the pack'}.", THEME.accent)
 
     def _type(self, event: pygame.event.Event, typed: str) -> bool:
         """True if the event was for the name. A press anywhere ends it, and then does its own job."""
@@ -215,3 +221,12 @@ class Studio(Scene):
                 self.selected = name
         else:
             self.select(name)
+
+
+def _changed(before: GesturePack, after: GesturePack) -> list[str]:
+    """The gestures that are new, or have other examples."""
+    return [
+        name
+        for name in after
+        if name not in before or after.examples(name) != before.examples(name)
+    ]
