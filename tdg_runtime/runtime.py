@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdg_runtime.errors import InputError, PackError
+from tdg_runtime import clocks
+from tdg_runtime.errors import ClockError, InputError, PackError
 from tdg_runtime.matching.prefixes import Progress
 from tdg_runtime.matching.vocabulary import Context, as_weights
 from tdg_runtime.pack import GesturePack
@@ -27,6 +28,14 @@ from tdg_runtime.training.ordinary import learn_model
 MOST_SOURCES = 256
 _RESERVE = 0.2  # of the budget, for the piece of work that is under way when time runs out
 _LEARNING_RESERVE = 1e-4  # seconds more, since learning comes in larger pieces
+_CLOCK_FAULTS = {
+    clocks.TOO_FAST: "The times of source {!r} run far faster than seconds do, so no gesture can be "
+    "found. If they are milliseconds, as from pygame.time.get_ticks(), divide them by 1000.",
+    clocks.TOO_SLOW: "The times of source {!r} run far slower than seconds do, so no gesture can be "
+    "found. Give seconds, as from time.perf_counter().",
+    clocks.APART: "push and update are on different clocks: the times of source {!r} differ from "
+    "update's by {:+,.1f} s. Give both the same clock, in seconds, or pass own_clocks=True.",
+}
 
 
 def allowance(budget_ms: float | None) -> float:
@@ -99,6 +108,8 @@ class Runtime:
         self._spare[0].spotter.warm_up()
         self._pushing = self._used = 0.0
         self._dropped = self._skipped = 0
+        self._now, self._played = math.nan, 0.0
+        """The last frame's time, and the seconds that plausible frames have added up to."""
 
     def push(self, point: Iterable[float], t: float, source: Hashable = "default") -> None:
         """Add one sample, taken at `t` seconds. Call it any number of times a frame."""
@@ -118,6 +129,7 @@ class Runtime:
             )
         if usable:
             feed = feed or self._open(source)
+            feed.clock.sample(t, began + self._played)
             feed.push(values, float(t))
             if len(feed.queue) > self._max_backlog:
                 self._make_room(feed)
@@ -139,6 +151,7 @@ class Runtime:
             now = math.nan
         if now != now:
             raise InputError(f"update takes the time in seconds, not {t!r}.")
+        self._check_clocks(now)
         deadline = began + self._allowance - self._pushing
         clock = began
         idle: tuple[Source, ...] = ()
@@ -262,6 +275,18 @@ class Runtime:
         backlog = sum(len(feed.queue) for feed in self._sources.values())
         return Stats(self._used * 1000, backlog, self._dropped, self._skipped, len(self._sources))
 
+    def _check_clocks(self, now: float) -> None:
+        # A replay runs faster than the wall clock, and its frames show that time has passed.
+        if 0 < now - self._now < clocks.LEAP:
+            self._played += now - self._now
+        self._now = now
+        for name, feed in self._sources.items():
+            if not self._own_clocks:
+                feed.clock.frame(now)
+            if fault := feed.clock.fault:
+                feed.clock.fault = clocks.RIGHT
+                raise ClockError(_CLOCK_FAULTS[fault].format(name, feed.clock.offset))
+
     def _allocate(self) -> Source:
         vocabulary = self._model.vocabulary
         return Source(Spotter(self._model, Trail(vocabulary), self._found.append))
@@ -287,7 +312,7 @@ class Runtime:
                 "gone."
             )
         feed = self._sources[name] = self._spare.pop() if self._spare else self._allocate()
-        feed.spotter.source = name
+        feed.spotter.source, feed.clock = name, clocks.ClockCheck()
         feed.orient(self._players.get(name, self._anyone))
         return feed
 

@@ -61,8 +61,7 @@ class PitchPipe:
         kind: Filter = "exponential",
         tracking: bool = False,
     ) -> None:
-        memory = np.zeros(2 * axes)  # the outputs, and then their trends
-        self.smoothed = memory[:axes]
+        self._memory = memory = np.zeros(2 * axes)  # the outputs, and then their trends
         self._smoothing, self._kind, self._tracking = smoothing, KINDS.index(kind), tracking
         self._state = np.zeros(1, STATE)
         self._window = np.zeros((WINDOW, axes))
@@ -70,6 +69,10 @@ class PitchPipe:
         self.buffers = (self._state, self._window, self._spectrum, memory)
         """The first arguments of `listen`, for kernels that call it."""
         self.reset()
+
+    @property
+    def smoothed(self) -> Floats:
+        return self._memory[: len(self._memory) // 2]
 
     def reset(self) -> None:
         self._state[:] = 0

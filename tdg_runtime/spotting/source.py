@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from tdg_runtime.arrays import Floats
+from tdg_runtime.clocks import ClockCheck
 from tdg_runtime.jobs import breathe
 from tdg_runtime.space.space import Player
 from tdg_runtime.spotting.gesture import Gesture
@@ -44,6 +45,7 @@ class Source:
         self.seen = -math.inf
         """The time of the last usable sample."""
         self.lost = False
+        self.clock = ClockCheck()
         self._player = Player()
         self._shed = False
         self._stamp = self._kept = -math.inf
