@@ -42,6 +42,14 @@ def test_every_message_of_a_bundle_is_delivered(start_bridge, peer):
     assert peer.gestures(2) == ["star", "house"]
 
 
+@pytest.mark.parametrize("ahead", [5, 86400, -5])
+def test_bundles_from_a_clock_that_is_off_are_taken_at_once(start_bridge, peer, ahead):
+    bridge = start_bridge()
+    packets = [*stroke("star"), *points("house", start=5000)]
+    peer.send(*(bundle([each], when=time.time() + ahead) for each in packets))
+    assert (peer.gestures(2), bridge.drops) == (["star", "house"], {})
+
+
 @pytest.mark.parametrize("as_stroke", [True, False])
 def test_lost_repeated_and_reordered_packets(start_bridge, peer, as_stroke):
     bridge = start_bridge()
@@ -56,7 +64,6 @@ def test_lost_repeated_and_reordered_packets(start_bridge, peer, as_stroke):
 @pytest.mark.parametrize(
     ("packet", "cause"),
     [
-        (bundle([message("/tdg/ping")], when=time.time() + 86400), "stamped in the future"),
         (b"\xff\xfe random", "not OSC"),
         (b"", "not OSC"),
         (b"#bundle\0" + bytes(7) + b"\1\xff\xff\xff\xfc", "not OSC"),

@@ -68,6 +68,7 @@ class Bridge:
         self.desk = Desk(library, self.logbook, self.drops)
         self._dialects = [kind(self.desk, sender) for kind in DIALECTS.values()]
         self._log = log
+        self.desk.on_trouble.append(lambda _, sentence: log(sentence))
         self.follower: Chore | None = None
         self.camera: Camera | None = None
         """Its hand is one more source, and its classifier's gestures go out with the rest."""
@@ -124,10 +125,11 @@ class Bridge:
         """True if the socket has been emptied."""
         for _ in range(BURST):
             try:
-                datagram = self.inbox.recv(65536)
+                datagram, self.desk.sender = self.inbox.recvfrom(65536)
             except BlockingIOError:
                 return True
             self.heard = self.desk.now
+            self.desk.lessons.hear(self.desk.sender, self.heard)
             try:
                 self._take(datagram)
             except Refused as refusal:

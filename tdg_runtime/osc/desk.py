@@ -4,9 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
+from tdg_runtime import clocks
+from tdg_runtime.arrays import Floats
 from tdg_runtime.drawings import Drawings, Line, Namer
-from tdg_runtime.errors import InputError
+from tdg_runtime.errors import ClockError, InputError, TDGError
 from tdg_runtime.matching.prefixes import Progress
+from tdg_runtime.osc.lessons import Lessons
 from tdg_runtime.osc.library import MOST_SOURCES, Library
 from tdg_runtime.osc.logbook import Logbook
 from tdg_runtime.osc.packets import Refused
@@ -16,6 +19,7 @@ from tdg_runtime.strokes import LARGEST
 
 IDLE = 30.0  # seconds after which a source is forgotten
 ECHO = 0.05  # a second `begin` within this many seconds is the same packet again
+WARNING_INTERVAL = 10.0  # seconds between two warnings about one source
 LONGEST_NAME = 200
 
 
@@ -28,8 +32,11 @@ class Desk:
         self.on_point: list[Callable[[str, float, list[float]], object]] = []
         self.on_gesture: list[Callable[[Gesture], object]] = []
         self.on_rejection: list[Callable[[Gesture], object]] = []
-        self.lesson: tuple[str, str | None] | None = None
-        """The name that the next stroke will be an example of, and the source it must come from."""
+        self.sender: Hashable = None
+        """The address that the packet in hand came from."""
+        self.lessons = Lessons()
+        self.on_trouble: list[Callable[[str, str], object]] = []
+        """Each is called with a source, or "", and a sentence for whoever wrote the sender."""
         self.on_lesson: list[Callable[[str, bool], object]] = []
         self.on_step: list[Callable[[], object]] = []
         self._drawings = Drawings(self._name)
@@ -41,7 +48,11 @@ class Desk:
         if len(point) != (library.dimensions or len(point) or 1):
             raise Refused("wrong number of coordinates")
         track = self.tracks.get(source) or self._open(source)
-        t = track.stamp(sent, point, self.now)
+        try:
+            t = track.stamp(sent, point, self.now)
+        finally:
+            if track.clock.fault:
+                self._report_clock(source, track)
         if not math.hypot(*point) < LARGEST:
             if track.stroke is None and library.runtime:
                 library.runtime.push(point, t, source)  # it tells dropouts from pauses
@@ -59,7 +70,7 @@ class Desk:
             )
         else:
             track.stroke.add(t, point)
-        self._logbook.sample(t, source, point, track)
+        self._logbook.sample(t, source, point, track, teaching=bool(self.lessons))
         for listener in self.on_point:
             listener(source, t, point)
 
@@ -77,18 +88,27 @@ class Desk:
         if track is None or track.stroke is None:
             raise Refused("end without begin")
         (times, points), track.stroke = track.stroke.samples(), None
-        if self.lesson and self.lesson[1] in (source, None):
-            name, self.lesson, learned = self.lesson[0], None, False
-            try:
-                self.library.record(name, points, times.tolist())
-                learned = True
-            finally:
-                for callback in self.on_lesson:
-                    callback(name, learned)
+        if self.lessons and (name := self.lessons.take(source, self.sender, track.began)):
+            self._record(name, source, points, times)
         elif len(points) and points.shape[1] == self.library.dimensions and self.library.namer:
             self._report(
                 self._drawings.add(Line(source, times, points), self.now, self.library.namer)
             )
+
+    def ask_for_example(self, name: str, source: str | None = None) -> None:
+        """Make the next stroke an example of `name`, or with "" take that request back."""
+        if not name:
+            self.lessons.withdraw(self.sender)
+        elif self.lessons.full:
+            raise Refused("too many senders")
+        else:
+            self.lessons.ask(self.sender, name, source, self.now)
+
+    def forget(self, name: str | None = None) -> None:
+        try:
+            self.library.forget(name)
+        except TDGError as error:
+            self._complain("", f"Could not forget the examples. {error}")
 
     def orient(self, source: str, heading: float, mirrored: bool) -> None:
         """It holds until the source leaves."""
@@ -136,7 +156,11 @@ class Desk:
                 if each and each.dimensions == self.library.dimensions
             }
             self._report(self._drawings.due(self.now, begun))
-        for gesture in runtime.update(self.now):
+        try:
+            found = runtime.update(self.now)
+        except ClockError:  # the source's track has said so, and the others go on
+            return True
+        for gesture in found:
             self._remember(gesture)
             self.announce(gesture)
             self._logbook.found(gesture)
@@ -145,12 +169,45 @@ class Desk:
         return runtime.stats.backlog > 0
 
     def tidy(self) -> None:
+        for name in self.lessons.lapsed(self.now):
+            self._complain(
+                "", f"No stroke came for {name[:LONGEST_NAME]!r}, so it was not recorded."
+            )
+            self._answer_lesson(name, False)
         for source, track in list(self.tracks.items()):
             if track.abandoned(self.now):
                 track.stroke = None
                 self._drops["stroke never ended"] += 1
             if self.now - track.heard > IDLE:
                 self.leave(source)
+
+    def _record(self, name: str, source: str, points: Floats, times: Floats) -> None:
+        try:
+            self.library.record(name, points, times.tolist())
+        except TDGError as error:
+            self._complain(source, f"Could not record an example. {error}")
+            self._answer_lesson(name, False)
+            raise Refused("example not recorded") from None
+        self._answer_lesson(name, True)
+
+    def _answer_lesson(self, name: str, learned: bool) -> None:
+        for callback in self.on_lesson:
+            callback(name, learned)
+
+    def _report_clock(self, source: str, track: Track) -> None:
+        pace = "faster" if track.clock.fault == clocks.TOO_FAST else "slower"
+        track.clock.fault = clocks.RIGHT
+        if self.now - track.warned >= WARNING_INTERVAL:
+            track.warned = self.now
+            self._complain(
+                source,
+                f"The times of source {source!r} run far {pace} than real time, so its gestures "
+                "will be missed. /tdg/point takes milliseconds, and /VMC/Ext/T seconds.",
+            )
+
+    def _complain(self, source: str, sentence: str) -> None:
+        for listener in self.on_trouble:
+            listener(source, sentence)
 
     def _namer(self, source: str) -> Namer | None:
         """Set for the way that the source's player faces."""
@@ -186,6 +243,7 @@ class Desk:
             if self.now - self.tracks[quietest].heard < 2:
                 raise Refused("too many sources")
             self.leave(quietest)
+        self.lessons.note_input(self.sender)
         self.tracks[source] = Track(self.now)
         return self.tracks[source]
 

@@ -1,12 +1,14 @@
 """The bridge's gestures: a pack that may change on disk, and examples recorded over OSC."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 from tdg_runtime.builtin import BUILTIN
 from tdg_runtime.drawings import Namer
 from tdg_runtime.errors import PackError, TDGError
+from tdg_runtime.formats import stamp
 from tdg_runtime.jobs import Job, pause
 from tdg_runtime.osc.packets import Refused
 from tdg_runtime.pack import GesturePack
@@ -32,18 +34,16 @@ class Library:
         self._log, self._watching = log, watch
         self._next: GesturePack | None = None
         self._path = Path(pack) if pack and pack not in BUILTIN else None
-        self._stamp = self._read_stamp()
-        self._base = GesturePack.find(pack) if pack else GesturePack("generic")
         self.examples = examples or (self._path and self._path.with_suffix(".recorded.yaml"))
+        self._stamps = self._read_stamps()
+        self._base = GesturePack.find(pack) if pack else GesturePack("generic")
         if self._path and self.examples and self.examples.resolve() == self._path.resolve():
             raise PackError(
                 "--examples must be another file than the pack, which is never changed."
             )
-        exists = self.examples and self.examples.exists()
-        self._recorded = (
-            GesturePack.load(self.examples) if self.examples and exists else self._blank()
-        )
-        self.pack = self._blank()
+        self._recorded = self._read_recorded()
+        self.pack = self.taught = self._blank()
+        """`taught` is `pack` without the attempts that were confirmed."""
         self.dimensions: int | None = None
         self.namer: Namer | None = None
         self._attempts, self._stale = Attempts(), False
@@ -52,6 +52,7 @@ class Library:
         self.only: dict[str, float] | None = None
         self.on_change: list[Callable[[], object]] = []
         self._job: Job | None = None
+        self._taught_from: tuple[GesturePack, GesturePack] | None = None
         self._adopt(self._base)
         if not self.pack:  # so that the first recorded example does not wait for the compiler
             Runtime(GesturePack.builtin("town"), sources=1)
@@ -95,9 +96,9 @@ class Library:
         return self._next is not None
 
     def watch(self) -> None:
-        if self._watching and self._job is None and (stamp := self._read_stamp()) != self._stamp:
-            self._stamp = stamp
-            self._job = Job(self._reload)
+        if self._job is None and (stamps := self._read_stamps()) != self._stamps:
+            self._job = Job(partial(self._reload, stamps[0] != self._stamps[0]))
+            self._stamps = stamps
         elif self._job is None and self._stale:
             self._job, self._stale = Job(self._relearn), False
 
@@ -108,54 +109,58 @@ class Library:
         self._stale = True
 
     def record(self, name: str, points: Points, times: list[float]) -> None:
+        """Raises, and changes nothing, if the example is unusable or cannot be saved."""
         if sum(len(self._recorded.examples(each)) for each in self._recorded) >= MOST_RECORDED:
-            raise Refused(f"more than {MOST_RECORDED} recorded examples")
-        try:
-            self._recorded.add(name, points, times=times)
-        except TDGError as error:
-            self._log(f"Could not record an example. {error}")
-            raise Refused("unusable example") from None
-        self._recorded_changed()
+            raise PackError(f"The bridge keeps at most {MOST_RECORDED} recorded examples.")
+        recorded = self._recorded.copy()
+        recorded.add(name, points, times=times)
+        self._keep(recorded)
 
     def forget(self, name: str | None = None) -> None:
         """Drop the recorded examples of one gesture, or of all."""
-        names = [each for each in self._recorded if name in (each, None)]
-        for each in names:
-            self._recorded.remove(each)
-        if names:
-            self._recorded_changed()
+        recorded = self._recorded.copy()
+        for each in recorded:
+            if name in (each, None):
+                recorded.remove(each)
+        if len(recorded) < len(self._recorded):
+            self._keep(recorded)
 
-    def _recorded_changed(self) -> None:
-        try:
-            if self.examples:
-                self._recorded.save(self.examples)
-        except TDGError as error:
-            self._log(f"The recorded examples will last only until the bridge stops. {error}")
+    def _keep(self, recorded: GesturePack) -> None:
+        self._recorded = recorded.sync(self.examples) if self.examples else recorded
         if self._job is not None:  # it may have been a reload, which must then happen again
-            self._stamp = None
+            self._stamps = None, None
         self._job = Job(self._relearn)
 
     def _relearn(self) -> None:
         self._adopt(self._base if self._next is None else self._next)
         self._next = None
 
-    def _reload(self) -> None:
-        if self._path:
-            base = GesturePack.load(self._path)
-            if not base:
-                raise PackError(f"{self._path} has no gestures.")
+    def _reload(self, pack_changed: bool) -> None:
+        """Another bridge may be recording to the same examples."""
+        base, recorded = self._base, self._recorded
+        if self._path and pack_changed and not (base := GesturePack.load(self._path)):
+            raise PackError(f"{self._path} has no gestures.")
+        if self.examples and self.examples.exists():
+            self._recorded = recorded.sync(self.examples)
+        if pack_changed or self._recorded is not recorded:
             self._adopt(base)
-            self._log(f"Reloaded {self._path}: {len(self.pack)} gestures.")
+            self._log(
+                f"Reloaded {self._path if pack_changed else self.examples}: {len(self.pack)} gestures."
+            )
+
+    def _read_recorded(self) -> GesturePack:
+        blank = self._blank()
+        return GesturePack.load(self.examples, default=blank) if self.examples else blank
 
     def _adopt(self, base: GesturePack) -> None:
-        pack = base.copy()
+        pack, recorded = base.copy(), self._recorded
         try:
-            pack.merge(self._recorded)
+            pack.merge(recorded)
         except TDGError as error:
             raise PackError(
                 f"The examples in {self.examples} do not fit the pack. {error}"
             ) from None
-        pack = self._attempts.added_to(pack)
+        taught, pack = pack, self._attempts.added_to(pack)
         namer = Namer(pack) if pack else None
         runtime, old = None, self.runtime
         if old and (old.pack.device, old.pack.dimensions) == (pack.device, pack.dimensions):
@@ -166,6 +171,8 @@ class Library:
         elif pack:
             runtime = Runtime(pack, BUDGET_MS, sources=24, own_clocks=True)
         self._base, self.pack, self.namer, self.runtime = base, pack, namer, runtime
+        if (base, recorded) != self._taught_from:
+            self.taught, self._taught_from = taught, (base, recorded)
         self.dimensions = pack.dimensions
         self.apply_weights()
         for callback in self.on_change:
@@ -174,9 +181,8 @@ class Library:
     def _blank(self) -> GesturePack:
         return GesturePack(self._base.device, y_axis=self._base.y_axis)
 
-    def _read_stamp(self) -> object:
-        try:
-            status = self._path.stat() if self._path else None
-        except OSError:
-            return None
-        return status and (status.st_mtime_ns, status.st_size, status.st_ino)
+    def _read_stamps(self) -> tuple[object, object]:
+        return (
+            stamp(self._path) if self._path and self._watching else None,
+            stamp(self.examples) if self.examples else None,
+        )

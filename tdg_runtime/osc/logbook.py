@@ -14,16 +14,25 @@ LARGEST_PART = 128 * 2**20  # bytes; a longer session goes on in a new file
 
 
 class Logbook:
-    """Without a folder, it does nothing. A file holds one pack, so a new pack starts a new file."""
+    """Without a folder, it does nothing.
+
+    A file holds one pack, so input after a change of pack starts a new file. Confirmed attempts are
+    no such change: they last only while the bridge runs.
+    """
 
     def __init__(self, folder: Path | None, library: Library, log: Callable[[str], object]) -> None:
         self._folder, self._library, self._log = folder, library, log
         self._recorder: Recorder | None = None
         self._strokes, self._now = 0, 0.0
         self._start()
-        library.on_change.append(lambda: self._guarded(self._start))
 
-    def sample(self, t: float, source: str, point: list[float], track: Track) -> None:
+    def sample(
+        self, t: float, source: str, point: list[float], track: Track, teaching: bool
+    ) -> None:
+        """While examples are being taught, the next change of pack is near, so the file goes on."""
+        between_strokes = track.stroke is None or len(track.stroke) == 1
+        if self._pack is not self._library.taught and between_strokes and not teaching:
+            self._guarded(self._start)
         if self._recorder:
             if track.stroke is None:
                 self._recorder.write(Sample(t, source, "hover", point, spotted=True))
@@ -83,9 +92,10 @@ class Logbook:
             recorder.close(self._now + 1)  # the bridge ran on after the last sample
 
     def _start(self) -> None:
+        self._pack = self._library.taught
         self.close()
         if self._folder:
-            self._recorder = Recorder(self._folder, self._library.pack, game="bridge")
+            self._recorder = Recorder(self._folder, self._pack, game="bridge")
             self._log(f"Recording to {self._recorder.path}")
 
     def _guarded(self, action: Callable[[], None]) -> None:

@@ -1,6 +1,5 @@
 """Datagrams to messages, and back."""
 
-import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -9,8 +8,6 @@ from pythonosc import osc_message
 from pythonosc.osc_message_builder import OscMessageBuilder
 
 DEEPEST_BUNDLE = 8
-FURTHEST_FUTURE = 1.0  # seconds; clocks differ by less
-_NTP_TO_UNIX = 2_208_988_800
 _PLAIN = "".join(chr(code) for code in range(0x20, 0x7F) if chr(code) != "%")
 
 
@@ -41,18 +38,15 @@ _NUMBERS = frozenset((int, float, bool))
 
 
 def unpack(datagram: bytes, depth: int = 0) -> Iterator[Message]:
-    """Bundles are walked here because python-osc never returns from one with a negative size."""
+    """Bundles are walked here because python-osc never returns from one with a negative size.
+
+    Their time tags are ignored: input is wanted as it comes, and a sender's clock may be far off.
+    """
     if not datagram.startswith(b"#bundle\0"):
         yield _parse(datagram)
         return
     if depth >= DEEPEST_BUNDLE or len(datagram) < 16:
         raise Refused("not OSC")
-    seconds = int.from_bytes(datagram[8:12])
-    ahead = (seconds - _NTP_TO_UNIX - time.time() + 2**31) % 2**32 - 2**31  # NTP time wraps in 2036
-    if (
-        seconds >= 2**31 and ahead > FURTHEST_FUTURE
-    ):  # lower ones mean "now", or count from start-up
-        raise Refused("stamped in the future")
     start = 16
     while start < len(datagram):
         end = start + 4 + int.from_bytes(datagram[start : start + 4])

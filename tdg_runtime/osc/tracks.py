@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tdg_runtime.clocks import ClockCheck
 from tdg_runtime.formats.streams import Samples
 from tdg_runtime.osc.packets import Refused
 
@@ -54,6 +55,9 @@ class Track:
     latest: float = -math.inf
     player: tuple[float, bool] = (0.0, False)
     """Its heading in degrees, and whether it is mirrored."""
+    clock: ClockCheck = field(default_factory=ClockCheck)
+    warned: float = -math.inf
+    """When its sender was last told of a wrong clock."""
     _offset: float | None = None
     _recent: deque[tuple[float, list[float]]] = field(default_factory=lambda: deque(maxlen=8))
 
@@ -65,6 +69,7 @@ class Track:
             return self.latest
         if not math.isfinite(sent):
             raise Refused("NaN or infinity")
+        self.clock.sample(sent, now)
         if self._offset is None or sent + self._offset < self.latest - RESTART:
             # A new clock carries on from the old one, so that time never runs backwards.
             self._offset = max(now, self.latest) - sent

@@ -44,6 +44,7 @@ namespace Tdg
             Client.GestureRecognized += gesture => gestureRecognized.Invoke(
                 gesture.Name, gesture.Confidence, new Vector2(gesture.X, tracked ? gesture.Y : Screen.height - gesture.Y));
             // The bridge stops itself if the game is suspended for long.
+            Client.Trouble += words => Debug.LogWarning("GestureBridge: " + words);
             Client.ConnectionChanged += connected => { if (!connected && process != null && !process.Running) StartBridge(); };
             if (startBridge) StartBridge();
         }

@@ -40,7 +40,7 @@ class Native(Dialect):
             "/tdg/watch": lambda message: setattr(sender, "details", bool(message.take("n")[0])),
             "/tdg/player": self._player,
             "/tdg/confirm": lambda message: desk.confirm(*map(unquote, message.take("ss"))),
-            "/tdg/forget": lambda message: self.library.forget(_text(message)),
+            "/tdg/forget": lambda message: desk.forget(_text(message)),
         }
         desk.on_gesture.append(lambda gesture: sender.gesture(gesture, self.library.pack.names))
         desk.on_rejection.append(
@@ -48,6 +48,7 @@ class Native(Dialect):
                 "/tdg/rejected", str(stroke.source), stroke.name, stroke.confidence
             )
         )
+        desk.on_trouble.append(lambda source, words: sender.send("/tdg/error", source, words[:400]))
         desk.on_step.append(self._tell_progress)
         desk.on_lesson.append(self._taught)
         self.library.on_change.append(self._confirm)
@@ -128,7 +129,7 @@ class Native(Dialect):
 
     def _record(self, message: Message) -> None:
         name, source, *_ = *map(unquote, message.take("s" * min(len(message.args), 2))), "", ""
-        self.desk.lesson = (name, source or None) if name else None
+        self.desk.ask_for_example(name, source or None)
 
     def _taught(self, name: str, learned: bool) -> None:
         if learned:

@@ -26,7 +26,8 @@ class Wekinator(Dialect):
             case "/wek/inputs":
                 self._input(message.numbers())
             case "startDtwRecording":
-                self.desk.lesson, self._recording = (self._name(message), SOURCE), True
+                self.desk.ask_for_example(self._name(message), SOURCE)
+                self._recording = True
                 self.desk.leave(SOURCE)
                 self.desk.begin(SOURCE)
             case "stopDtwRecording":
@@ -34,13 +35,13 @@ class Wekinator(Dialect):
                 try:
                     self.desk.end(SOURCE)
                 finally:
-                    self.desk.lesson = None
+                    self.desk.lessons.drop(SOURCE)
             case "startRunning" | "stopRunning" as order:
                 self._running = order == "startRunning"
             case "deleteAllExamples":
-                self.library.forget()
+                self.desk.forget()
             case "deleteExamplesForOutput":
-                self.library.forget(self._name(message))
+                self.desk.forget(self._name(message))
             case "train":
                 pass  # each example was learned as it came
             case _:

@@ -230,6 +230,8 @@ func _receive(message: Array) -> void:
 			stroke_rejected.emit(source)
 		["/tdg/recorded", ",si", var gesture, var examples]:
 			example_recorded.emit(gesture, examples)
+		["/tdg/error", ",ss", _, var words]:
+			push_warning("GestureBridge: " + words)
 		["/tdg/name", ",siii", var gesture, var id, var total, _]:
 			_names[id] = gesture
 			if _names.size() == total:

@@ -37,6 +37,8 @@ namespace Tdg
         public event Action<string[]> GesturesListed = delegate { };
         /// <summary>The gesture, and how many examples it now has; 0 if the stroke could not be used.</summary>
         public event Action<string, int> ExampleRecorded = delegate { };
+        /// <summary>A sentence on what the bridge could not do, and why.</summary>
+        public event Action<string> Trouble = delegate { };
 
         public bool Connected { get; private set; }
         public string BridgeVersion { get; private set; }
@@ -182,6 +184,9 @@ namespace Tdg
                     break;
                 case "/tdg/recorded,si":
                     ExampleRecorded((string)args[0], (int)args[1]);
+                    break;
+                case "/tdg/error,ss":
+                    Trouble((string)args[1]);
                     break;
                 case "/tdg/name,siii":
                     names[(int)args[1]] = (string)args[0];
