@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 import cv2
 
@@ -11,6 +12,7 @@ from tdg_runtime.camera.images import Image
 from tdg_runtime.errors import FileError, TDGError
 
 SUFFIXES = (".avi", ".mp4", ".mov", ".mkv", ".webm")
+SILENT = 0  # OpenCV's LOG_LEVEL_SILENT, which has no name in Python before 4.13
 VideoSource = int | str | os.PathLike[str]
 
 
@@ -24,10 +26,7 @@ class Video:
             raise FileError(
                 f"{source}: There is no such video file. For a camera, give its number, such as 0."
             )
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-        cv2.utils.logging.setLogLevel(
-            cv2.utils.logging.LOG_LEVEL_SILENT
-        )  # our errors say it better
+        _silence_opencv()
         self._capture = (
             cv2.VideoCapture(int(str(source)))
             if self.live
@@ -63,3 +62,10 @@ class Video:
             f"{self._name}: The video is damaged or cut short, or of a kind that cannot be "
             "read. Record it again, or convert it to MP4."
         )
+
+
+def _silence_opencv() -> None:
+    """Our errors say it better. `setLogLevel` moved from `cv2` to `cv2.utils.logging` in 4.13."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    logging: Any = getattr(cv2.utils, "logging", cv2)
+    logging.setLogLevel(SILENT)
