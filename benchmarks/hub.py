@@ -39,6 +39,7 @@ def hub(data: Path) -> Iterator[Result]:
                 f"{folder}/{total}.yaml",
                 "--held-out",
                 f"{folder}/held-out.yaml",
+                "--strokes-only",
                 "--hub",
                 place,
             )

@@ -15,7 +15,10 @@ FORMS = ("circle", "zigzag", "square", "spiral", "L")
 
 
 def make_site(tmp_path):
-    """Packs that know from one to five of the held-out gestures, and have the rest backwards."""
+    """Packs that know from one to five of the held-out gestures, and have the rest backwards.
+
+    They are published for a game with a button and with no threshold, so the better one wins.
+    """
     data, rng, held_out = tmp_path / "data", np.random.default_rng(0), GesturePack()
     data.mkdir()
     for name in FORMS * 3:
@@ -31,8 +34,8 @@ def make_site(tmp_path):
     def publish(known, name="spells", **order):
         order = Order(
             file=str(data / f"{known}.yaml"),
-            held_out=[str(data / "held-out.yaml")],
-            **{"threshold": 0.5, **order},
+            **{"held_out": [str(data / "held-out.yaml")], "threshold": 0, "strokes_only": True}
+            | order,
         )
         return Publisher(Repository(site.place, create=True), name, new_run(order)).publish()
 
@@ -45,7 +48,8 @@ def make_site(tmp_path):
             "--held-out",
             str(data / "held-out.yaml"),
             "--threshold",
-            "0.5",
+            "0",
+            "--strokes-only",
             "--hub",
             site.place,
         ]

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.extras
 
 
 def test_each_refusal_keeps_its_reason(site):
-    assert (site.publish(1).stage, site.status().live) == ("refused", None)
+    assert (site.publish(1, threshold=0.5).stage, site.status().live) == ("refused", None)
     assert [site.publish(4).stage for _ in range(2)] == ["promoted", "unchanged"]
     pack_of(*FORMS[:4]).save(site.data / "fewer.yaml")
     (site.data / "broken.yaml").write_text("gestures: [")

@@ -5,7 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 from servers import api_server, ask, eventually, hub_server
+from shapes import SHAPES
 from test_cli import tdg
+
+from tdg_runtime import GesturePack
 
 pytest.importorskip("obstore")
 
@@ -29,7 +32,18 @@ def test_the_api_runs_orders_and_keeps_each_token_to_its_own(site):
             (site.data / "5.yaml").read_text(),
         )
         assert ask(f"{spells}/devices/a", "PUT", {"number": 1, "trouble": "<b>"}, DEVICE)[0] == 200
-        assert "&lt;b&gt;" in ask(url, token=ADMIN)[1]
+        page = ask(url, token=ADMIN)[1]
+        assert "&lt;b&gt;" in page and "Not tested on continuous input." in page
+        assert "<td>strokes<td>zigzag<td>3<td>0<td>0" in page
+        more = GesturePack.load(site.data / "5.yaml")
+        more.add("<i>", SHAPES["right"])
+        more.save(site.data / "more.yaml")
+        for consent, ending in (({}, "refused"), ({"may_be_untested": ["<i>"]}, "promoted")):
+            run = ask(f"{spells}/runs", "POST", order | {"file": "more.yaml"} | consent, ADMIN)[1]
+            state = f"{spells}/runs/{run['id']}"
+            eventually(lambda: ask(state, token=ADMIN)[1]["stage"] == ending)  # noqa: B023
+        page = ask(url, token=ADMIN)[1]
+        assert "Not tested: &#39;&lt;i&gt;&#39;" in page and "<i>" not in page
         for status, *request in (
             (401, f"{spells}/live", "GET", None, None),
             (401, url, "GET", None, "wrong"),
@@ -73,6 +87,7 @@ def test_a_hub_with_no_token_serves_200_devices_and_no_web_page(site):
 def test_in_kubernetes_runs_are_jobs_and_a_promotion_rolls_the_devices(site, tmp_path):
     import kubernetes
 
+    site.publish(4)
     objects = list(
         yaml.safe_load_all(
             tdg("hub", "manifests", "--image", "tdg:1", "--pack", "spells", "--detector", "hands")
@@ -102,7 +117,7 @@ def test_in_kubernetes_runs_are_jobs_and_a_promotion_rolls_the_devices(site, tmp
         ) as url:
             runs, order = (
                 f"{url}/api/names/spells/runs",
-                {"file": "5.yaml", "held_out": ["held-out.yaml"]},
+                {"file": "5.yaml", "held_out": ["held-out.yaml"], "strokes_only": True},
             )
             answers = [ask(runs, "POST", order | {"gpu": gpu}) for gpu in (False, True)]
             assert [status for status, _ in answers] == [200, 200], answers
@@ -116,7 +131,7 @@ def test_in_kubernetes_runs_are_jobs_and_a_promotion_rolls_the_devices(site, tmp
                 {"nvidia.com/gpu": "1"},
             )
 
-            assert plain.command == ["tdg"] and "Version 1 is live" in tdg(
+            assert plain.command == ["tdg"] and "Version 2 is live" in tdg(
                 *plain.args
             )  # as no kubelet will
 
@@ -126,7 +141,7 @@ def test_in_kubernetes_runs_are_jobs_and_a_promotion_rolls_the_devices(site, tmp
             eventually(
                 lambda: (
                     template().metadata.annotations
-                    == {"version.tdg/spells": "1", "version.tdg/hands": "0"}
+                    == {"version.tdg/spells": "2", "version.tdg/hands": "0"}
                 )
             )
 

@@ -63,8 +63,8 @@ def run_commands(text):
                 "",
             )
             if words[1:3] == ["hub", "rollback"]:  # which needs a second version
-                pack_of("L", "square", "circle").save("spells.yaml")
-                tdg("hub", "publish", "spells", "spells.yaml", "--held-out", "trials")
+                pack_of("L", "square", "L").save("spells.yaml")
+                tdg(*shlex.split("hub publish spells spells.yaml --held-out trials --strokes-only"))
             tdg(
                 *(word.replace("9001", str(free_port())) for word in words[1:]),
                 *extra.format(port=free_port()).split(),

@@ -29,7 +29,10 @@ def publish(
     sources: Annotated[
         list[Path], typer.Argument(help="A pack or an exported model; or with --train, data.")
     ],
-    held_out: Annotated[list[Path], typer.Option(help="Data to verify on. May be repeated.")],
+    held_out: Annotated[
+        list[Path],
+        typer.Option(help="Strokes, streams, recordings, clips or photos. May be repeated."),
+    ],
     train: Annotated[
         Literal["pack", "detector", "classifier"] | None,
         typer.Option(help="Make this from the data first."),
@@ -51,12 +54,27 @@ def publish(
             "--may-drop-gestures", help="Allow it to lack a gesture that the live version has."
         ),
     ] = False,
+    may_be_untested: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="GESTURE",
+            help="Allow this new or changed gesture though the data does not test it. "
+            "May be repeated.",
+        ),
+    ] = None,
+    strokes_only: Annotated[
+        bool,
+        typer.Option(
+            "--strokes-only",
+            help="The game takes only strokes drawn with a button, so no stream is needed.",
+        ),
+    ] = False,
     watch: Annotated[
         bool, typer.Option("--watch", help="Run again whenever the files change.")
     ] = False,
     hub: HubPlace = None,
 ) -> None:
-    """Verify a candidate, and make it live unless it is too poor or worse than what is."""
+    """Verify a candidate, and make it live unless it is poor, untested or worse than what is."""
     from tdg_runtime.hub import publishing
     from tdg_runtime.hub.records import Order, checked, default_hub
     from tdg_runtime.hub.repository import Repository
@@ -71,7 +89,8 @@ def publish(
         file=None if train else paths[0], train=train, data=paths if train else [],
         held_out=[str(each.absolute()) for each in held_out], threshold=threshold,
         settings={key.replace("-", "_"): value for key, _, value in pairs},
-        may_drop_gestures=may_drop_gestures,
+        may_drop_gestures=may_drop_gestures, may_be_untested=may_be_untested or [],
+        strokes_only=strokes_only,
     )  # fmt: skip
     checked(name)
     repository = Repository(hub or default_hub(), create=True)
@@ -134,7 +153,7 @@ def status(
                     str(v.number),
                     v.kind,
                     when(v.created),
-                    ", ".join(f"{key} {x:.3f}" for key, x in v.metrics.items()),
+                    v.measured or ", ".join(f"{key} {x:.3f}" for key, x in v.metrics.items()),
                 ]
                 for v in each.versions
             ],

@@ -13,9 +13,13 @@ from pathlib import Path
 from tdg_runtime.errors import FileError, InputError, TDGError
 from tdg_runtime.formats.files import write_bytes
 from tdg_runtime.hub import candidates
-from tdg_runtime.hub.candidates import Candidate, Measured
-from tdg_runtime.hub.records import LOST_AFTER, Order, Run, Stage, Version
+from tdg_runtime.hub.candidates import Candidate
+from tdg_runtime.hub.held_out import other_half
+from tdg_runtime.hub.measuring import input_of, measure
+from tdg_runtime.hub.objections import Live, objections
+from tdg_runtime.hub.records import LOST_AFTER, Order, Run, Stage, StoredOrder, Version
 from tdg_runtime.hub.repository import Repository
+from tdg_runtime.hub.results import Measured
 
 WATCH = 1.0  # seconds between looks at the data
 SETTLE = 2.0  # seconds for which it must have stood still
@@ -28,7 +32,12 @@ def new_run(order: Order) -> Run:
                 raise InputError(
                     f"{held_out} overlaps {data}. Held-out data must lie apart, or any candidate would pass."
                 )
-    return Run(id=f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(3)}", order=order)
+    return Run(
+        id=f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(3)}",
+        order=StoredOrder(**{each: getattr(order, each) for each in StoredOrder.__struct_fields__}),
+        may_be_untested=order.may_be_untested,
+        strokes_only=order.strokes_only,
+    )
 
 
 class Publisher:
@@ -55,7 +64,7 @@ class Publisher:
                 self._enter(stage)
         return self._run
 
-    def _carry_out(self, order: Order, scratch: Path) -> tuple[Stage, str]:
+    def _carry_out(self, order: StoredOrder, scratch: Path) -> tuple[Stage, str]:
         repository, name, run = self._repository, self._name, self._run
         self._enter("training" if order.train else "verifying")
         data = {each: _digest(Path(each)) for each in _inputs(order)}
@@ -67,49 +76,41 @@ class Publisher:
             else candidates.from_file(Path(order.file or scratch / "upload.zip"))
         )
         self._enter("verifying")
-        measured = candidates.measure(candidate, order, scratch)
-        run.metrics, figure = (
-            measured.metrics,
-            f"{next(iter(measured.metrics))} {measured.score:.3f}",
-        )
-        if measured.score < order.threshold:
-            return "refused", f"Its {figure} is below the threshold of {order.threshold:g}."
+        measured = measure(candidate, order, scratch)
+        run.metrics, run.counts = measured.metrics, measured.counts
         while True:  # again if another run changes the live version meanwhile
-            if change := repository.latest_change(name):
-                live = repository.version(name, change.stack[-1])
-                if live.sha256 == hashlib.sha256(candidate.data).hexdigest():
-                    repository.add_blob(candidate.data)  # which mends a damaged copy
-                    return "unchanged", f"It is the same as version {live.number}."
-                if objection := self._objection(candidate, measured, live, scratch):
-                    return "refused", objection
+            change = repository.latest_change(name)
+            live = repository.version(name, change.stack[-1]) if change else None
+            if live and live.sha256 == hashlib.sha256(candidate.data).hexdigest():
+                repository.add_blob(candidate.data)  # which mends a damaged copy
+                return "unchanged", f"It is the same as version {live.number}."
+            if objection := self._objection(candidate, measured, live, scratch):
+                return "refused", objection
             self._enter("storing")
+            summary = measured.summary()
             if run.number is None:
                 version = Version(
                     number=0, kind=candidate.kind, sha256=repository.add_blob(candidate.data),
-                    size=len(candidate.data), created=time.time(),
-                    metrics=measured.metrics, data=data, settings=order.settings,
+                    size=len(candidate.data), created=time.time(), metrics=measured.metrics,
+                    data=data, settings=order.settings, measured=summary,
                 )  # fmt: skip
                 run.number = repository.add_version(name, version).number
-            if repository.promote(name, run.number, change, f"Promoted with {figure}."):
-                return "promoted", f"Version {run.number} is live, with {figure}."
+            if repository.promote(name, run.number, change, f"Promoted with {summary}"):
+                return "promoted", f"Version {run.number} is live, with {summary}"
 
-    def _objection(self, candidate: Candidate, new: Measured, live: Version, scratch: Path) -> str:
+    def _objection(
+        self, candidate: Candidate, new: Measured, live: Version | None, scratch: Path
+    ) -> str:
         """The live version is measured again, since the held-out data may have changed."""
+        if live is None:
+            return " ".join(objections(self._run, new, None))
         if live.kind != candidate.kind:
             return f"It is a {candidate.kind}, and version {live.number} is a {live.kind}."
-        old = candidates.measure(
-            Candidate(live.kind, self._repository.blob(live.sha256)), self._run.order, scratch
-        )
-        if old.takes != new.takes:
-            return f"It is for {new.takes}, and version {live.number} is for {old.takes}."
-        if new.score < old.score:
-            return (
-                f"Its {next(iter(new.metrics))} {new.score:.3f} is worse than version "
-                f"{live.number}'s {old.score:.3f}."
-            )
-        if (dropped := old.gestures - new.gestures) and not self._run.order.may_drop_gestures:
-            return f"It lacks {min(dropped)!r}, which a game may need. --may-drop-gestures allows that."
-        return ""
+        former = Candidate(live.kind, self._repository.blob(live.sha256))
+        if (takes := input_of(candidate, scratch)) != (took := input_of(former, scratch)):
+            return f"It is for {takes}, and version {live.number} is for {took}."
+        old = Live(live.number, measure(former, self._run.order, scratch))
+        return " ".join(objections(self._run, new, old))
 
     def _enter(self, stage: Stage) -> None:
         with self._saving:
@@ -144,8 +145,9 @@ def changes(order: Order) -> Iterator[None]:
             used, latest = latest, stamps()
 
 
-def _inputs(order: Order) -> list[str]:
-    return [*filter(None, [order.file]), *order.data, *order.held_out]
+def _inputs(order: StoredOrder) -> list[str]:
+    halves = filter(None, (other_half(Path(each)) for each in order.held_out))
+    return [*filter(None, [order.file]), *order.data, *order.held_out, *map(str, halves)]
 
 
 def _files(path: Path) -> list[Path]:

@@ -52,6 +52,8 @@ class Version(Stored, kw_only=True):
     data: dict[str, str]
     """The digest of each file or folder that it was made from or verified on."""
     settings: dict[str, Any]
+    measured: str = ""
+    """What it was tested on and what it was not, in sentences."""
 
 
 class Change(Stored, kw_only=True):
@@ -64,8 +66,11 @@ class Change(Stored, kw_only=True):
     """The live version is last, after those that a rollback would return to."""
 
 
-class Order(Struct, kw_only=True, forbid_unknown_fields=True):
-    """What to publish: a `file` or an `upload` as it is, or something to `train` on `data`."""
+class StoredOrder(Struct, kw_only=True, forbid_unknown_fields=True):
+    """What to publish: a `file` or an `upload` as it is, or something to `train` on `data`.
+
+    Every reader of format 1 refuses other fields here, so new ones go in `Order` and `Run`.
+    """
 
     file: str | None = None
     upload: Digest | None = None
@@ -84,12 +89,29 @@ class Order(Struct, kw_only=True, forbid_unknown_fields=True):
             raise InputError("Give either one file, or what to train and its data.")
 
 
+class Order(StoredOrder, kw_only=True):
+    may_be_untested: list[str] = []
+    """Gestures that may go live though the held-out data does not test them."""
+    strokes_only: bool = False
+    """The game never searches continuous input, so none is needed to test a pack."""
+
+
+class Counts(Struct, frozen=True):
+    hits: int = 0
+    misses: int = 0
+    false: int = 0
+
+
 class Run(Stored, kw_only=True):
     id: str
-    order: Order
+    order: StoredOrder
+    may_be_untested: list[str] = []
+    strokes_only: bool = False
     stage: Stage = "queued"
     reason: str = ""
     metrics: dict[str, float] = {}
+    counts: dict[str, dict[str, Counts]] = {}
+    """By the kind of held-out data, such as "strokes", and then by gesture."""
     number: int | None = None
     """The version that it made."""
     updated: float = 0.0

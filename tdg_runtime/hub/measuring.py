@@ -1,0 +1,81 @@
+"""Runs a candidate on held-out data, loaded as a device will load it."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from tdg_runtime.formats.files import write_bytes
+from tdg_runtime.hub.candidates import Candidate
+from tdg_runtime.hub.held_out import Attempt, read_held_out, upright
+from tdg_runtime.hub.records import StoredOrder
+from tdg_runtime.hub.results import Measured, Trial, f1, pooled
+from tdg_runtime.pack import GesturePack
+from tdg_runtime.recognizer import Recognizer
+from tdg_runtime.strokes import Example
+
+
+def measure(candidate: Candidate, order: StoredOrder, scratch: Path) -> Measured:
+    path, held_out = _as_file(candidate, scratch), list(map(Path, order.held_out))
+    if candidate.kind == "pack":
+        return measure_pack(GesturePack.load(path), held_out)
+    from tdg_runtime.camera import Classifier, Detector, measuring
+
+    if candidate.kind == "detector":
+        return Measured("detector", measuring.measure_detector(Detector(path), held_out))
+    classifier, finder, clips = Classifier(path), order.settings.get("detector"), Trial("clips")
+    for label, answer in measuring.classify_clips(
+        classifier, held_out, Detector(finder) if finder else None
+    ):
+        clips.tally.add_stroke(label, answer)
+    # All of a network's labels share its weights, so they all change together.
+    digests = dict.fromkeys(classifier.card.labels, hashlib.sha256(candidate.data).hexdigest())
+    accuracy = clips.counts().hits / clips.attempts()
+    return Measured("classifier", {"accuracy": accuracy}, {"clips": clips}, digests)
+
+
+def input_of(candidate: Candidate, scratch: Path) -> str:
+    """What it takes, which a running game cannot change."""
+    if candidate.kind != "pack":
+        return "frames"
+    pack = upright(GesturePack.load(_as_file(candidate, scratch)))
+    flipped = ", with y down" * (pack.dimensions != 2 and pack.y_axis == "down")
+    return f"a {pack.device} of {pack.dimensions} coordinates{flipped}"
+
+
+def measure_pack(pack: GesturePack, held_out: Sequence[Path]) -> Measured:
+    pack, strokes, streams = upright(pack), Trial("strokes"), Trial("continuous input")
+    recognizer = Recognizer(pack)
+    for each in read_held_out(held_out, pack):
+        if isinstance(each, Attempt):
+            match = recognizer.classify(each.example.strokes)
+            strokes.tally.add_stroke(each.gesture, match.name if match else None)
+        else:
+            streams.tally.add(each.found, each.truth, timed=False)
+            streams.seconds += each.seconds
+    trials = {each.data: each for each in (strokes, streams) if each.tally.names or each.seconds}
+    counts = pooled([strokes.counts(), streams.counts()])
+    metrics = {
+        "F1": f1(counts),
+        "precision": counts.hits / max(counts.hits + counts.false, 1),
+        "recall": counts.hits / max(counts.hits + counts.misses, 1),
+    }
+    digests = {
+        name: _digest(pack.examples(name), pack.options(name), pack.strictness) for name in pack
+    }
+    return Measured("pack", metrics, trials, digests, _digest(pack.ordinary, pack.strictness))
+
+
+def _digest(examples: Iterable[Example], *settings: object) -> str:
+    """The order of the examples does not count."""
+    parts = sorted(
+        # Adding 0 makes -0, which flipping y leaves, the same as 0.
+        b"|".join((array + 0.0).tobytes() for array in (*each.strokes, *(each.times or ())))
+        for each in examples
+    )
+    return hashlib.sha256(b"/".join([repr(settings).encode(), *parts])).hexdigest()
+
+
+def _as_file(candidate: Candidate, scratch: Path) -> Path:
+    path = scratch / f"candidate.{'yaml' if candidate.kind == 'pack' else 'zip'}"
+    write_bytes(path, candidate.data)
+    return path
