@@ -163,7 +163,7 @@ LAUGHS = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a_csv", "1,2\n3,4\n", r"a\.csv, line 1: There is no header"),
+        ("a_csv", "Hello\nthere\n", r"a\.csv, line 1: There is no header"),
         ("a_csv", "x;y\n1,200;2\n3;4\n", r"a\.csv, line 2: .* thousands"),
         ("a_xml", LAUGHS + '<Gesture Name="&b;"/>', "entities"),
         ("a_svg", LAUGHS + "<svg>&b;</svg>", "entities"),

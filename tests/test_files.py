@@ -36,7 +36,7 @@ def test_an_empty_cell_is_a_dropout(tmp_path):
     ("data", "cause"),
     [
         (b"", "no header"),
-        (b"0,1,2\n1,2,3\n", "no header"),
+        (b"Hello, there\nHow, are you\n", "no header"),
         (b"t,x,y\n", "no samples"),
         (b"t,x,y\n0,1,2\n\n1,two,3\n", "line 4: 'two' in column 'x'"),
         (b"t,x,y\n0,1\n", "line 2: The row has 2 cells"),

@@ -20,6 +20,7 @@ from tdg_runtime.recording import (
     Stroke,
     default_folder,
     find_recordings,
+    load_recordings,
 )
 
 COLUMNS, ROWS = 7, 3
@@ -46,9 +47,13 @@ _ERRORS: dict[Mark, str] = {
 def run(path: Path | None, headless: bool, screenshot: Path | None) -> None:
     path = path or default_folder()
     found = [path] if path.is_file() else find_recordings(path)
-    if not found:
-        raise FileError(f"{path}: Found no recording. `tdg play` makes them.")
-    recording = Recording.load(max(found, key=lambda each: each.stat().st_mtime))
+    found.sort(key=lambda each: each.stat().st_mtime, reverse=True)
+    empty: list[str] = []
+    recording = next(load_recordings(found, empty), None)
+    if recording is None:
+        raise FileError(" ".join(empty) or f"{path}: Found no recording. `tdg play` makes them.")
+    for note in empty:
+        print(f"Left out {note}")
     if not recording.all(Stroke):
         raise FileError(f"{recording.path}: The recording holds no strokes.")
     with open_app("tdg review", headless) as app:

@@ -10,12 +10,13 @@ import numpy as np
 
 from tdg_runtime.camera import images
 from tdg_runtime.errors import FileError
-from tdg_runtime.formats.files import decode, make_folder, write_bytes, write_text
+from tdg_runtime.formats.files import make_folder, write_bytes, write_text
 from tdg_runtime.formats.sources import Source, find_sources
-from tdg_runtime.formats.tables import parse_table
+from tdg_runtime.formats.tables import Table
 
 COLUMNS = ("xmin", "ymin", "xmax", "ymax")
 LONGEST = 416  # pixels that are kept of a photo
+OVERHANG = 0.1  # share of a picture by which a box may pass its edge, as for a hand half in view
 OVERLAP = 0.4  # past which two detections are of one hand
 
 
@@ -76,49 +77,63 @@ def read_photos(path: Path, labelled: bool = True) -> list[Photo]:
         if not sources or (labelled and not tables):
             raise FileError(f"{path}: Found no {'boxes.csv' if labelled else 'pictures'} in it.")
         if not tables:
-            return [_photo(each, np.empty((0, 4)), False) for each in sources]
+            return [
+                _photo(images.decode(each.path, each.read()), np.empty((0, 4)), False)
+                for each in sources
+            ]
         return [photo for table in tables for photo in _listed(table, sources)]
 
 
 def _listed(source: Source, sources: list[Source]) -> list[Photo]:
-    path, needed = source.path, {"image", *COLUMNS}
-    table = parse_table(
-        path,
-        decode(path, source.read()),
-        lambda names, _: needed <= set(names),
-        "image, xmin, ymin, xmax and ymax",
+    path = source.path
+    table = Table.with_columns(path, source.read(), ("image", *COLUMNS))
+    boxes = table.read([table.header.index(name) for name in COLUMNS]).values
+    names = table.column("image")
+    splits = (
+        [each.text.lower() for each in table.column("split")] if "split" in table.header else []
     )
-    boxes = table.numbers([table.header.index(name) for name in COLUMNS])
-    splits = table.column("split") if "split" in table.header else [""] * len(boxes)
+    fractions = bool((boxes[np.isfinite(boxes)] <= 1 + OVERHANG).all())
     near = [each for each in sources if each.path.is_relative_to(path.parent)]
-    pictures = {each.path.name: each for each in near} | {
-        each.path.relative_to(path.parent).as_posix(): each for each in near
-    }
-    rows: dict[str, list[int]] = {}
-    for row, cell in enumerate(table.column("image")):
-        name, box = str(PurePosixPath(cell.replace("\\", "/"))), boxes[row]
-        if name not in pictures:
-            raise FileError(
-                f"{path}, line {table.lines[row]}: There is no picture {cell!r} beside it."
-            )
+    pictures: dict[str, list[Source]] = {}
+    for each in near:
+        pictures.setdefault(each.path.name, []).append(each)
+    pictures |= {each.path.relative_to(path.parent).as_posix(): [each] for each in near}
+    rows: dict[Source, list[int]] = {}
+    for row, (line, name) in enumerate(names):
+        place, box = f"{path}, line {line}", boxes[row]
+        fitting = pictures.get(str(PurePosixPath(name.replace("\\", "/"))), [])
+        if not fitting:
+            raise FileError(f"{place}: There is no picture {name!r} beside it.")
+        if len(fitting) > 1:
+            first, second = (each.path.relative_to(path.parent).as_posix() for each in fitting[:2])
+            raise FileError(f"{place}: {name!r} fits both {first} and {second}. Give its folder.")
         if not (np.isnan(box).all() or (np.isfinite(box).all() and (box[2:] > box[:2]).all())):
             raise FileError(
-                f"{path}, line {table.lines[row]}: A box needs xmin under xmax, and ymin "
-                "under ymax. For a photo with no hand, leave all four empty."
+                f"{place}: A box needs xmin under xmax, and ymin under ymax. For a photo with no "
+                "hand, leave all four empty."
             )
-        if splits[row].lower() not in ("", "train", "test", "val", "valid", "validation"):
-            raise FileError(
-                f"{path}, line {table.lines[row]}: The split must be train or test, not {splits[row]!r}."
-            )
-        rows.setdefault(name, []).append(row)
-    return [
-        _photo(pictures[name], boxes[own], splits[own[0]].lower() not in ("", "train"))
-        for name, own in rows.items()
-    ]
+        if not fractions and (box <= 1).all():
+            raise FileError(f"{place}: This box runs from 0 to 1, and others are in pixels.")
+        if splits and splits[row] not in ("", "train", "test", "val", "valid", "validation"):
+            raise FileError(f"{place}: The split must be train or test, not {splits[row]!r}.")
+        rows.setdefault(fitting[0], []).append(row)
+    photos = []
+    for picture, own in rows.items():
+        image = images.decode(picture.path, picture.read())
+        size = np.tile(image.shape[1::-1], 2)
+        pixels = boxes[own] * (size if fractions else 1)
+        inside = pixels.clip(0, size)
+        for row, box, kept in zip(own, pixels, inside, strict=True):
+            if (np.abs(box - kept) > OVERHANG * size).any() or (kept[2:] <= kept[:2]).any():
+                raise FileError(
+                    f"{path}, line {names[row].line}: The box lies outside its picture, which is "
+                    f"{size[0]} by {size[1]} pixels. Was the picture resized?"
+                )
+        photos.append(_photo(image, inside, bool(splits) and splits[own[0]] not in ("", "train")))
+    return photos
 
 
-def _photo(source: Source, boxes: np.ndarray, held_out: bool) -> Photo:
-    whole = images.decode(source.path, source.read())
+def _photo(whole: images.Image, boxes: np.ndarray, held_out: bool) -> Photo:
     image = images.shrunk(whole, LONGEST)
     return Photo(image, boxes[np.isfinite(boxes[:, 0])] * image.shape[1] / whole.shape[1], held_out)
 

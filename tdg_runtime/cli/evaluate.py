@@ -8,11 +8,22 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 from rich.progress import Progress
 
-from tdg_runtime.cli.terminal import AsJson, print_table, progress
-from tdg_runtime.errors import InputError
+from tdg_runtime.cli.terminal import (
+    AsJson,
+    Coordinates,
+    LabelColumn,
+    TakeColumn,
+    TimeColumn,
+    TimeUnit,
+    print_notes,
+    print_table,
+    progress,
+)
+from tdg_runtime.errors import FileError, InputError
 
 if TYPE_CHECKING:
     from tdg_runtime.evaluation.scoring import Figures, Tally
+    from tdg_runtime.formats.layout import ColumnChoices
 
 USUAL_SIZES = (1, 2, 5)
 
@@ -48,27 +59,43 @@ def evaluate(
         str | None, typer.Option(help="Score recordings with this pack instead of their own.")
     ] = None,
     as_json: AsJson = False,
+    time: TimeColumn = None,
+    time_unit: TimeUnit = None,
+    coordinates: Coordinates = None,
+    label: LabelColumn = None,
+    take: TakeColumn = None,
 ) -> None:
     """Score recordings or streams against their ground truth."""
+    from tdg_runtime.formats.layout import ColumnChoices
     from tdg_runtime.recording import find_recordings
 
     recordings = find_recordings(folder)
-    if (sizes or device) if recordings else pack:
+    columns = ColumnChoices(time, time_unit, coordinates, label, take)
+    left_out: list[str] = []
+    if (sizes or device or columns != ColumnChoices()) if recordings else pack:
         raise InputError(
-            "--pack is for the games' recordings; --examples and --device are for streams."
+            "--pack is for the games' recordings; --examples, --device and the columns are for streams."
         )
     with progress() as bar:
         groups = list(
-            _score_recordings(recordings, pack, bar)
+            _score_recordings(recordings, pack, bar, left_out)
             if recordings
-            else _score_streams(folder, sizes, device, bar)
+            else _score_streams(folder, sizes, device, columns, bar, left_out)
         )
+    if not groups:
+        raise FileError(" ".join(left_out[:3]))
+    print_notes("Left out", left_out, err=True)
     for group in groups:
         (_print_json if as_json else _print_table)(group)
 
 
 def _score_streams(
-    folder: Path, sizes: list[int] | None, device: str | None, bar: Progress
+    folder: Path,
+    sizes: list[int] | None,
+    device: str | None,
+    columns: "ColumnChoices",
+    bar: Progress,
+    left_out: list[str],
 ) -> Iterator[Group]:
     from tdg_runtime import Runtime
     from tdg_runtime.evaluation.dataset import find_people, read_person
@@ -76,8 +103,10 @@ def _score_streams(
     from tdg_runtime.evaluation.scoring import Tally
 
     people = [
-        read_person(each, device) for each in bar.track(find_people(folder), description="Reading")
+        read_person(each, device, columns)
+        for each in bar.track(find_people(folder), description="Reading")
     ]
+    left_out += [note for person in people for note in person.left_out]
     available = min(person.fewest_examples for person in people)
     if sizes and max(sizes) > available:
         raise InputError(f"--examples {max(sizes)} is too many: one gesture has only {available}.")
@@ -98,16 +127,17 @@ def _score_streams(
         )
 
 
-def _score_recordings(paths: list[Path], pack: str | None, bar: Progress) -> Iterator[Group]:
+def _score_recordings(
+    paths: list[Path], pack: str | None, bar: Progress, left_out: list[str]
+) -> Iterator[Group]:
     from tdg_runtime import GesturePack
     from tdg_runtime.evaluation.recordings import Rerun
     from tdg_runtime.evaluation.scoring import Tally
-    from tdg_runtime.recording import Recording
+    from tdg_runtime.recording import load_recordings
 
     gestures = GesturePack.find(pack) if pack else None
     tallies: dict[tuple[str, bool, bool], Tally] = defaultdict(Tally)
-    for path in bar.track(paths, description="Scoring"):
-        recording = Recording.load(path)
+    for recording in load_recordings(bar.track(paths, description="Scoring"), left_out):
         rerun = Rerun(recording, gestures)
         rerun.score(tallies[recording.header.game, rerun.continuous, recording.header.synthetic])
     for (game, continuous, synthetic), tally in sorted(tallies.items()):

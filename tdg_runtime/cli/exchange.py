@@ -1,13 +1,26 @@
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tdg_runtime.cli.terminal import PACK_HELP, Force, progress, refuse_to_overwrite
+from tdg_runtime.cli.terminal import (
+    PACK_HELP,
+    Coordinates,
+    Force,
+    LabelColumn,
+    Names,
+    TakeColumn,
+    TimeColumn,
+    TimeUnit,
+    print_notes,
+    progress,
+    refuse_to_overwrite,
+)
 from tdg_runtime.errors import InputError
 
-MOST_NOTES = 10
+if TYPE_CHECKING:
+    from tdg_runtime.exchange.importing import Importer
 
 
 class Format(StrEnum):
@@ -31,29 +44,43 @@ def import_(
     ] = None,
     add: Annotated[bool, typer.Option("--add", help="Add to the pack if it exists.")] = False,
     force: Force = False,
+    named_by: Names = None,
+    time: TimeColumn = None,
+    time_unit: TimeUnit = None,
+    coordinates: Coordinates = None,
+    label: LabelColumn = None,
+    take: TakeColumn = None,
 ) -> None:
     """Make a pack from other programs' files."""
     from tdg_runtime import GesturePack
     from tdg_runtime.exchange.importing import Importer
+    from tdg_runtime.formats.layout import ColumnChoices
 
     refuse_to_overwrite(out, force or add, "--add adds to it, and --force replaces it.")
     earlier = GesturePack.load(out) if add and out.exists() else None
     if earlier is not None and device not in (None, earlier.device):
         raise InputError(f"{out} is for a {earlier.device}, not a {device}.")
-    importer = Importer(earlier, device)
+    columns = ColumnChoices(time, time_unit, coordinates, label, take)
+    importer = Importer(earlier, device, columns, named_by.value if named_by else None)
     with progress() as bar:
-        pack = importer.take(sources, lambda files: bar.track(files, description="Reading"))
+        pack = importer.take(sources, lambda files: bar.track(files, description="Reading"), out)
         bar.add_task("Saving", total=None)
         pack.save(out)
-    for note in importer.left_out[:MOST_NOTES]:
-        print(f"Left out of {note}")
-    if len(importer.left_out) > MOST_NOTES:
-        print(f"The same goes for {len(importer.left_out) - MOST_NOTES:,} more files.")
+    print_reading(importer)
     names = ", ".join(pack.names[:30]) + ", ..." * (len(pack) > 30)
     print(
         f"Imported {importer.count:,} examples. {out} is for a {pack.device} of {pack.dimensions} "
         f"coordinates, and has {len(pack)} gestures: {names}"
     )
+
+
+def print_reading(importer: "Importer") -> None:
+    """How the files were understood, and what was not taken from them."""
+    for reading, count in importer.readings.items():
+        print(f"Read {count:,} CSV file{'s' * (count > 1)}. {reading}")
+    print_notes("Left out of", importer.left_out)
+    for note in importer.not_taken:
+        print(f"Not taken from {note}")
 
 
 def export(

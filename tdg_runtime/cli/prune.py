@@ -4,7 +4,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tdg_runtime.cli.terminal import Force, print_table, progress, refuse_to_overwrite
+from tdg_runtime.cli.exchange import print_reading
+from tdg_runtime.cli.terminal import (
+    Coordinates,
+    Force,
+    LabelColumn,
+    Names,
+    TakeColumn,
+    TimeColumn,
+    TimeUnit,
+    print_table,
+    progress,
+    refuse_to_overwrite,
+)
 
 if TYPE_CHECKING:
     from tdg_runtime.pruning import Accuracy
@@ -23,21 +35,31 @@ def prune(
     ] = None,
     method: Annotated[Search, typer.Option(help="How to search.")] = Search.hill_climb,
     force: Force = False,
+    named_by: Names = None,
+    time: TimeColumn = None,
+    time_unit: TimeUnit = None,
+    coordinates: Coordinates = None,
+    label: LabelColumn = None,
+    take: TakeColumn = None,
 ) -> None:
     """Shrink a pack to its best few examples, and show the accuracy that is kept."""
     from tdg_runtime import GesturePack, pruning
-    from tdg_runtime.exchange.importing import Importer
+    from tdg_runtime.exchange.importing import PACKS, Importer
+    from tdg_runtime.formats.layout import ColumnChoices
 
     path = Path(pack)
     out = out or Path(f"{path.resolve().stem}.pruned.yaml")
     refuse_to_overwrite(out, force)
+    columns = ColumnChoices(time, time_unit, coordinates, label, take)
+    importer = Importer(columns=columns, named_by=named_by.value if named_by else None)
     with progress() as bar:
-        foreign = path.exists() and path.suffix.lower() not in (".yaml", ".yml")
-        whole = Importer().take([path]) if foreign else GesturePack.find(pack)
+        foreign = path.exists() and path.suffix.lower() not in PACKS
+        whole = importer.take([path], out=out) if foreign else GesturePack.find(pack)
         pruned = pruning.prune(
             whole, keep, method.value, track=lambda each: bar.track(each, description="Comparing")
         )
     pruned.pack.save(out)
+    print_reading(importer)
     before, after = (
         sum(len(each.examples(name)) for name in each) for each in (whole, pruned.pack)
     )

@@ -4,7 +4,15 @@ from typing import Annotated
 
 import typer
 
-from tdg_runtime.cli.terminal import PACK_HELP, AsJson, print_table, progress
+from tdg_runtime.cli.terminal import (
+    PACK_HELP,
+    AsJson,
+    Coordinates,
+    TimeColumn,
+    TimeUnit,
+    print_table,
+    progress,
+)
 from tdg_runtime.errors import InputError
 
 
@@ -14,15 +22,19 @@ def replay(
     ],
     stream: Annotated[
         Path | None,
-        typer.Argument(help="A game's recording, or a CSV of the time 't' and coordinates."),
+        typer.Argument(help="A game's recording, or a CSV of times and coordinates."),
     ] = None,
     as_json: AsJson = False,
+    time: TimeColumn = None,
+    time_unit: TimeUnit = None,
+    coordinates: Coordinates = None,
 ) -> None:
     """Print the gestures in a recording or a stream."""
     from tdg_runtime import GesturePack, Runtime
     from tdg_runtime.evaluation.dataset import read_stream
     from tdg_runtime.evaluation.recordings import Rerun
     from tdg_runtime.evaluation.replay import replay
+    from tdg_runtime.formats.layout import ColumnChoices
     from tdg_runtime.recording import Recording
 
     with progress() as bar:
@@ -33,14 +45,12 @@ def replay(
         elif gestures is None:
             raise InputError(f"{pack} is not a recording, so give both: tdg replay PACK STREAM.csv")
         else:
+            samples = read_stream(path, gestures, ColumnChoices(time, time_unit, coordinates))
             runtime = Runtime(gestures, budget_ms=None, sources=1)
-            events, skipped = (
-                list(replay(runtime, read_stream(path, gestures))),
-                runtime.stats.skipped,
-            )
+            events, skipped = list(replay(runtime, samples)), runtime.stats.skipped
 
     if as_json:
-        for time, event in events:
+        for delivered, event in events:
             figures = {
                 "confidence": round(event.confidence, 4),
                 "start": round(event.start, 6),
@@ -51,7 +61,7 @@ def replay(
                     {
                         "name": event.name,
                         **figures,
-                        "delivered": round(time, 6),
+                        "delivered": round(delivered, 6),
                         "center": event.center,
                     }
                 )
@@ -62,9 +72,9 @@ def replay(
             (
                 [
                     event.name,
-                    *(f"{x:.2f}" for x in (event.confidence, event.start, event.end, time)),
+                    *(f"{x:.2f}" for x in (event.confidence, event.start, event.end, delivered)),
                 ]
-                for time, event in events
+                for delivered, event in events
             ),
         )
     else:

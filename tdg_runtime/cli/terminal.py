@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from rich.text import Text
 
 from tdg_runtime.errors import FileError
 
+MOST_NOTES = 10
 PACK_HELP = "A pack file, or the name of a built-in pack such as 'town'."
 Send = Annotated[
     list[str] | None,
@@ -31,6 +33,59 @@ HubPlace = Annotated[
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines instead of a table.")]
+
+_CSV = "CSV columns, by name or by number from 1"
+TimeColumn = Annotated[
+    str | None,
+    typer.Option("--time", metavar="COLUMN", help="The time, or 'none'.", rich_help_panel=_CSV),
+]
+TimeUnit = Annotated[
+    str | None,
+    typer.Option(
+        "--time-unit",
+        metavar="UNIT",
+        help="s, ms, us, ns, or a number of seconds such as 1/60.",
+        rich_help_panel=_CSV,
+    ),
+]
+Coordinates = Annotated[
+    str | None,
+    typer.Option(
+        "--coordinates", metavar="X,Y,...", help="The coordinates, in order.", rich_help_panel=_CSV
+    ),
+]
+LabelColumn = Annotated[
+    str | None,
+    typer.Option(
+        "--label", metavar="COLUMN", help="The gesture's name, or 'none'.", rich_help_panel=_CSV
+    ),
+]
+TakeColumn = Annotated[
+    str | None,
+    typer.Option(
+        "--take",
+        metavar="COLUMN",
+        help="What changes from one example to the next, or 'none'.",
+        rich_help_panel=_CSV,
+    ),
+]
+
+
+class NamedBy(StrEnum):
+    files = "files"
+    folders = "folders"
+
+
+Names = Annotated[
+    NamedBy | None, typer.Option("--names", help="What the gestures are named after.")
+]
+
+
+def print_notes(start: str, notes: Sequence[str], err: bool = False) -> None:
+    for note in notes[:MOST_NOTES]:
+        typer.echo(f"{start} {note}", err=err)
+    if len(notes) > MOST_NOTES:
+        typer.echo(f"The same goes for {len(notes) - MOST_NOTES:,} more.", err=err)
 
 
 def refuse_to_overwrite(path: Path, allowed: bool, advice: str = "--force replaces it.") -> None:

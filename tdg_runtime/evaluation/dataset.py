@@ -1,12 +1,16 @@
 """A folder of people, each with `examples/<gesture>/<n>.csv` and `streams/<n>.csv`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tdg_runtime.errors import FileError, TDGError
-from tdg_runtime.formats.files import in_order
-from tdg_runtime.formats.streams import Samples, Truth, read_samples, read_truth
+from tdg_runtime.formats.files import in_order, read_bytes
+from tdg_runtime.formats.layout import ColumnChoices, Purpose
+from tdg_runtime.formats.sources import is_empty
+from tdg_runtime.formats.streams import NO_CHOICES, SampleFile, Samples, read_samples
+from tdg_runtime.formats.tables import Table
+from tdg_runtime.formats.truth import Truth, read_truth
 from tdg_runtime.pack import GesturePack
 
 FOLDS = 5
@@ -17,6 +21,7 @@ _TRUTH = ".truth.csv"
 class Person:
     examples: GesturePack
     streams: list[tuple[Samples, list[Truth]]]
+    left_out: list[str] = field(default_factory=list)
 
     @property
     def fewest_examples(self) -> int:
@@ -45,39 +50,62 @@ def find_people(folder: Path) -> list[Path]:
     return people
 
 
-def read_person(folder: Path, device: str | None = None) -> Person:
+def read_person(
+    folder: Path, device: str | None = None, columns: ColumnChoices = NO_CHOICES
+) -> Person:
     """Unless `device` is given, points of two coordinates are a pointer's, and others generic."""
+    left_out: list[str] = []
+    paths = [path for gesture in _entries(folder / "examples") for path in _csv_files(gesture)]
     pack = None
-    for gesture in _entries(folder / "examples"):
-        for path in _csv_files(gesture):
-            times, points = read_samples(path)
+    for file in SampleFile.of_set(_tables(paths, left_out), columns, Purpose(device)):
+        for _, example in file.examples():
             if pack is None:
-                pack = GesturePack(device or ("pointer" if points.shape[1] == 2 else "generic"))
+                flat = example.strokes[0].shape[1] == 2
+                pack = GesturePack(device or ("pointer" if flat else "generic"))
             try:
-                pack.add(gesture.name, points, times=times)
+                pack.add(file.table.path.parent.name, example.strokes, times=example.times)
             except TDGError as error:
-                raise FileError(f"{path}: {error}") from None
+                raise FileError(f"{file.table.path}: {error}") from None
     if pack is None:
         raise FileError(f"{folder}: Found no examples/<gesture>/<n>.csv in it.")
     files = {path.name.lower(): path for path in _csv_files(folder / "streams")}
+    tables = _tables([path for name, path in files.items() if not name.endswith(_TRUTH)], left_out)
     streams = []
-    for name, path in files.items():
-        if not name.endswith(_TRUTH):
-            truth = files.get(path.stem.lower() + _TRUTH, path.with_name(path.stem + _TRUTH))
-            streams.append((read_stream(path, pack), read_truth(truth)))
+    for file in SampleFile.of_set(tables, columns, _purpose(pack)):
+        path = file.table.path
+        samples = _fitting(path, file.stream(), pack)
+        truth = files.get(path.stem.lower() + _TRUTH, path.with_name(path.stem + _TRUTH))
+        streams.append((samples, read_truth(truth, samples.times)))
     if not streams:
         raise FileError(f"{folder}: Found no streams/<n>.csv in it, so there is nothing to score.")
-    return Person(pack, streams)
+    return Person(pack, streams, left_out)
 
 
-def read_stream(path: Path, pack: GesturePack) -> Samples:
-    samples = read_samples(path)
+def read_stream(path: Path, pack: GesturePack, columns: ColumnChoices = NO_CHOICES) -> Samples:
+    return _fitting(path, read_samples(path, columns, _purpose(pack)), pack)
+
+
+def _purpose(pack: GesturePack) -> Purpose:
+    return Purpose(pack.device, pack.dimensions, needs_time=True, has_takes=False)
+
+
+def _fitting(path: Path, samples: Samples, pack: GesturePack) -> Samples:
     if pack.dimensions and samples.points.shape[1] != pack.dimensions:
         raise FileError(
             f"{path}: There are {samples.points.shape[1]} columns beside the time, but the pack's "
-            f"points have {pack.dimensions} coordinates."
+            f"points have {pack.dimensions} coordinates. --coordinates picks among them."
         )
     return samples
+
+
+def _tables(paths: Iterable[Path], left_out: list[str]) -> list[Table]:
+    tables = []
+    for path in paths:
+        if is_empty(data := read_bytes(path)):
+            left_out.append(f"{path}: The file is empty.")
+        else:
+            tables.append(Table.of_samples(path, data))
+    return tables
 
 
 def _csv_files(folder: Path) -> list[Path]:

@@ -1,82 +1,167 @@
 """Other programs' files, as a pack."""
 
-import re
+import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import unquote
 
 from tdg_runtime.errors import FileError, PackError
 from tdg_runtime.exchange import dollar, grt, svg
-from tdg_runtime.formats.files import decode
-from tdg_runtime.formats.sources import Source, find_sources
-from tdg_runtime.formats.streams import parse_example
-from tdg_runtime.pack import GesturePack, NoMovement
-from tdg_runtime.recording import SUFFIX, Recording, Review, Stroke
+from tdg_runtime.exchange.naming import NamedBy, folder_name, gesture_names
+from tdg_runtime.formats import pack_file
+from tdg_runtime.formats.files import write_bytes
+from tdg_runtime.formats.layout import ColumnChoices, Purpose
+from tdg_runtime.formats.sources import Source, find_sources, is_empty
+from tdg_runtime.formats.streams import NO_CHOICES, SampleFile
+from tdg_runtime.formats.tables import Table
+from tdg_runtime.pack import GesturePack, NoMovement, YAxis
+from tdg_runtime.recording import SUFFIX, EmptyRecording, Recording, Review, Stroke
 from tdg_runtime.strokes import Example
 
+PACKS, TABLES = (".yaml", ".yml"), (".csv", ".tsv", ".txt")
 SUFFIXES = (".csv", ".tsv", ".xml", ".svg", ".grt", ".txt", SUFFIX)
+_APP_NOTES = ("meta/device.csv", "meta/time.csv", "Metadata.csv")  # phyphox's and Sensor Logger's
 Track = Callable[[Sequence[Source]], Iterable[Source]]
+Named = tuple[str, Example]
 
 
 class Importer:
-    """Adds to `pack`, or else makes one: a pointer's for 2D points, unless `device` is given."""
+    """Adds to `pack`, or else makes one.
 
-    def __init__(self, pack: GesturePack | None = None, device: str | None = None) -> None:
-        self.pack, self._device = pack, device
+    A new pack is like the first pack among the sources. With none, it is a pointer's for 2D points,
+    unless `device` is given.
+    """
+
+    def __init__(
+        self,
+        pack: GesturePack | None = None,
+        device: str | None = None,
+        columns: ColumnChoices = NO_CHOICES,
+        named_by: NamedBy | None = None,
+    ) -> None:
+        self.pack, self._device, self._columns, self._named_by = pack, device, columns, named_by
         self.count = 0
         self.left_out: list[str] = []
+        """Files, rows and examples. Each note starts with a path."""
+        self.not_taken: list[str] = []
+        """What a pack said differently from the one that it was added to."""
+        self.readings: Counter[str] = Counter()
+        """How CSV files were read, and how many in each way."""
+        self._has_options = set(pack or ())
 
-    def take(self, paths: Sequence[Path], track: Track = iter) -> GesturePack:
+    def take(
+        self, paths: Sequence[Path], track: Track = iter, out: Path | None = None
+    ) -> GesturePack:
+        """`out` is where the pack will be saved. It is not taken from a folder that holds it."""
         with ExitStack() as stack:
-            sources = list(self._sources(paths, stack))
+            sources = list(self._sources(paths, stack, out))
             by_folder = len({source.path.parent for source in sources}) > 1
-            for source in track(sources):
-                for name, example in self._read(source, by_folder):
-                    self._add(source.path, name, example)
-        if not (self.pack and self.count):
+            parts = [(each.path, self._read(each, by_folder)) for each in track(sources)]
+        packs = [part for _, part in parts if isinstance(part, GesturePack)]
+        if self.pack is None and packs:
+            self.pack = GesturePack(self._device or packs[0].device, y_axis=packs[0].y_axis)
+            self.pack.strictness = packs[0].strictness
+        takes = self._takes([part for _, part in parts if isinstance(part, Table)])
+        for path, part in parts:
+            if isinstance(part, GesturePack):
+                self._add_pack(path, part)
+            elif isinstance(part, Recording):
+                self._add_recording(part)
+            else:
+                for name, example in takes.pop(part) if isinstance(part, Table) else part:
+                    self._add(path, name, example)
+        if self.pack is None or not (self.count or any(each.ordinary for each in packs)):
             raise FileError(
                 " ".join([f"{paths[0]}: Found no gestures to import.", *self.left_out[:3]])
             )
         return self.pack
 
-    def _sources(self, paths: Sequence[Path], stack: ExitStack) -> Iterator[Source]:
+    def _sources(
+        self, paths: Sequence[Path], stack: ExitStack, out: Path | None
+    ) -> Iterator[Source]:
         for path in paths:
             found = [
                 source
-                for source in find_sources(path, SUFFIXES, stack)
-                if source.path == path or not _is_beside_the_point(source)
+                for source in find_sources(path, SUFFIXES + PACKS, stack)
+                if source.path == path or not _is_beside_the_point(source, out)
             ]
             if not found:
-                raise FileError(f"{path}: It holds no CSV, XML, SVG or GRT file, and no recording.")
+                raise FileError(
+                    f"{path}: It holds no CSV, XML, SVG or GRT file, no pack and no recording."
+                )
+            packs = [source for source in found if source.path.suffix.lower() in PACKS]
+            if len(packs) < len(found):  # it was most likely made from the files beside it
+                found = [source for source in found if source not in packs]
+                self.left_out += [
+                    f"{source.path}: It is a pack among other files. Name it to import it as well."
+                    for source in packs
+                ]
             yield from found
 
-    def _read(self, source: Source, by_folder: bool) -> Iterator[tuple[str, Example]]:
+    def _read(
+        self, source: Source, by_folder: bool
+    ) -> GesturePack | Recording | Table | list[Named]:
         path, data = source.path, source.read()
         suffix = path.suffix.lower()
+        if suffix in PACKS:
+            return _load_pack(path, data)
+        if suffix == ".jsonl":
+            try:
+                return Recording.parse(path, data)
+            except EmptyRecording as error:
+                self.left_out.append(str(error))
+                return []
+        if suffix in SUFFIXES and is_empty(data):
+            self.left_out.append(f"{path}: The file is empty.")
+            return []
         if suffix == ".xml":
-            yield dollar.parse(path, data)
-        elif suffix == ".svg":
-            folder = by_folder and path.stem.isdecimal()
-            yield unquote(path.parent.name if folder else path.stem), svg.parse(path, data)
-        elif suffix == ".grt" or grt.is_grt(data):
-            yield from grt.parse(path, data)
-        elif suffix == ".jsonl":
-            yield from self._strokes(Recording.parse(path, data))
-        elif suffix in (".csv", ".tsv", ".txt"):
-            stem = re.sub(r"[-_ ]*\d+$", "", path.stem)
-            name = stem if stem and not by_folder else path.absolute().parent.name
-            yield unquote(name), parse_example(path, decode(path, data))
-        elif suffix in (".yaml", ".yml"):
-            pack = GesturePack.load(path)
-            self._device = self._device or pack.device
-            pack = pack.with_y_axis("down") if pack.dimensions == 2 else pack
-            yield from ((name, example) for name in pack for example in pack.examples(name))
-        else:
-            raise FileError(f"{path}: Import reads {', '.join(SUFFIXES)}, .yaml and .zip files.")
+            return [dollar.parse(path, data)]
+        if suffix == ".svg":
+            folder = self._named_by == "folders" or (by_folder and path.stem.isdecimal())
+            return [(folder_name(path) if folder else unquote(path.stem), svg.parse(path, data))]
+        if suffix == ".grt" or grt.is_grt(data):
+            return list(grt.parse(path, data))
+        if suffix in TABLES:
+            return Table.of_samples(path, data)
+        raise FileError(f"{path}: Import reads {', '.join(SUFFIXES)}, .yaml and .zip files.")
 
-    def _strokes(self, recording: Recording) -> Iterator[tuple[str, Example]]:
-        """Those whose intent is known, without the ones that are likely to be something else."""
+    def _takes(self, tables: Sequence[Table]) -> dict[Table, list[Named]]:
+        pack = self.pack
+        purpose = Purpose(self._device) if pack is None else Purpose(pack.device, pack.dimensions)
+        files = SampleFile.of_set(tables, self._columns, purpose)
+        takes = {file.table: list(file.examples()) for file in files}
+        for layout, count in Counter(file.layout for file in files).items():
+            self.readings[layout.describe()] += count
+            if layout.poses:
+                self._device = self._device or "hand"
+        self.left_out += [
+            f"{table.path}, line {table.cut_line}: The last row was cut short."
+            for table in tables
+            if table.cut_line
+        ]
+        labels = {label for own in takes.values() for label, _ in own if label}
+        by_label = bool(self._columns.label) or any(
+            own[0][0] is not None and len(own) > 1 for own in takes.values()
+        )
+        unlabelled = [each for each in tables if not by_label or takes[each][0][0] is None]
+        names = gesture_names([table.path for table in unlabelled], self._named_by)
+        # With one take in each file, labels count only if they tell more gestures apart.
+        by_label = by_label or (not self._named_by and len(labels) > len(set(names)))
+        by_path = dict(zip(unlabelled, names, strict=True))
+        named: dict[Table, list[Named]] = {table: [] for table in tables}
+        for table, own in takes.items():
+            for label, example in own:
+                if name := label if by_label and label is not None else by_path[table]:
+                    named[table].append((name, example))
+            if len(named[table]) < len(own):
+                self.left_out.append(f"{table.path}: Some rows have no label.")
+        return named
+
+    def _add_recording(self, recording: Recording) -> None:
+        """Strokes of known intent, without the ones that are likely to be something else."""
         review, strokes, good = Review(recording), recording.all(Stroke), 0
         self._device = self._device or recording.header.pack.device
         for stroke in strokes:
@@ -84,20 +169,54 @@ class Importer:
             unsure = stroke.recognized != name and (stroke.recognized or not stroke.drawn)
             if name and (label.mark != "malformed" if label else not unsure):
                 good += 1
-                yield name, stroke.example
+                self._add(recording.path, name, stroke.example, recording.header.pack.y_axis)
         if good < len(strokes):
             self.left_out.append(
                 f"{recording.path}: {len(strokes) - good} strokes are of unknown intent or look like "
                 "another gesture. `tdg review` can label them."
             )
 
-    def _add(self, path: Path, name: str, example: Example) -> None:
+    def _add_pack(self, path: Path, other: GesturePack) -> None:
+        """Whatever the two packs disagree on stays as it is, and is noted."""
+        pack = self.pack
+        assert pack is not None
+        try:
+            other = other.with_y_axis(pack.y_axis)
+            for name in other:
+                for example in other.examples(name):
+                    pack.add(name, example.strokes, times=example.times)
+                    self.count += 1
+            for example in other.ordinary:
+                pack.add_ordinary(example.strokes, times=example.times)
+        except PackError as error:
+            raise FileError(f"{path}: {error}") from None
+        for what, theirs, ours in (
+            ("device", other.device, pack.device),
+            ("strictness", other.strictness, pack.strictness),
+        ):
+            if theirs != ours:
+                self.not_taken.append(f"{path}: Its {what}, {theirs!r}. It stays {ours!r}.")
+        for name in other:
+            for option, value in asdict(other.options(name)).items():
+                if value == (kept := getattr(pack.options(name), option)):
+                    continue
+                note = f"{path}: {option}={value} for {name!r}."
+                if name in self._has_options:
+                    self.not_taken.append(f"{note} It stays {kept}.")
+                    continue
+                try:
+                    pack.set_options(name, **{option: value})
+                except PackError as error:  # it is now for another device
+                    self.not_taken.append(f"{note} {error}")
+        self._has_options.update(other)
+
+    def _add(self, path: Path, name: str, example: Example, y_axis: YAxis = "down") -> None:
         flat = not example.strokes or example.strokes[0].shape[1] == 2
         if self.pack is None:
             self.pack = GesturePack(
                 self._device or ("pointer" if flat else "generic"), y_axis="down" if flat else None
             )
-        upside_down = flat and self.pack.y_axis == "up"
+        upside_down = flat and self.pack.y_axis != y_axis
         strokes = (
             [stroke * (1, -1) for stroke in example.strokes] if upside_down else example.strokes
         )
@@ -110,8 +229,23 @@ class Importer:
             raise FileError(f"{path}: {error}") from None
 
 
-def _is_beside_the_point(source: Source) -> bool:
-    """A data set's notes and its continuous streams lie beside its examples."""
-    if source.path.suffix.lower() == ".txt":
+def _load_pack(path: Path, data: bytes) -> GesturePack:
+    if path.is_file():
+        return GesturePack.load(path)
+    with tempfile.TemporaryDirectory() as folder:  # it is in an archive
+        write_bytes(copy := Path(folder, "pack.yaml"), data)
+        try:
+            return GesturePack.load(copy)
+        except FileError as error:
+            raise FileError(str(error).replace(str(copy), str(path))) from None
+
+
+def _is_beside_the_point(source: Source, out: Path | None) -> bool:
+    """A data set's notes, settings and continuous streams lie beside its examples."""
+    path = source.path
+    if path.suffix.lower() == ".txt":
         return not grt.is_grt(source.read())
-    return source.path.parent.name.lower() == "streams"
+    if path.suffix.lower() in PACKS:
+        is_out = out is not None and path.resolve() == out.resolve()
+        return is_out or pack_file.FORMAT.encode() not in source.read()
+    return path.parent.name.lower() == "streams" or any(map(path.match, _APP_NOTES))

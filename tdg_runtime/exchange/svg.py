@@ -1,6 +1,7 @@
 """SVG: a drawing's outlines come in as strokes, and a gesture goes out as a card."""
 
 import io
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -16,6 +17,7 @@ from tdg_runtime.pictures import arrowhead, fit_lines
 from tdg_runtime.strokes import Example
 
 LARGEST = 2**20  # bytes; a gesture is a few curves, and parsing is slow
+_NEVER_DRAWN = {"symbol", "mask", "marker", "clipPath", "pattern", "font"}  # only referred to
 _ALONG = np.linspace(0, 1, 17)[1:]
 
 
@@ -23,21 +25,44 @@ def parse(path: Path, data: bytes) -> Example:
     """Each subpath is a stroke. Beside shapes with an outline, those without are decoration."""
     if len(data) > LARGEST:
         raise FileError(f"{path}: One gesture's SVG may be at most {LARGEST // 2**20} MB.")
-    if any(each.tag.rpartition("}")[2] == "use" for each in parse_xml(path, data).iter()):
+    root = parse_xml(path, data)
+    for parent in list(root.iter()):
+        parent[:] = [child for child in parent if _tag(child) not in _NEVER_DRAWN]
+    if any(_tag(each) == "use" for each in root.iter()):
         raise FileError(f"{path}: It has clones (<use>). Unlink them, and save it again.")
     try:
-        shapes = [
-            each
-            for each in svgelements.SVG.parse(io.BytesIO(data), on_error="raise").elements()
-            if isinstance(each, svgelements.Shape) and each.values.get("visibility") != "hidden"
-        ]
-        outlined = [each for each in shapes if each.stroke and each.stroke.value is not None]
+        drawing = svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), on_error="raise")
+        shapes = list(_visible_shapes(drawing))
+        outlined = [each for each in shapes if _shows(each.stroke) and each.stroke_width]
         strokes = [stroke for shape in outlined or shapes for stroke in _strokes(shape)]
     except Exception as error:  # svgelements has no error of its own
         raise FileError(f"{path}: Cannot read this SVG: {error!r}.") from None
     if not strokes:
         raise FileError(f"{path}: It has no paths. Turn text and pictures into paths first.")
     return Example(tuple(strokes))
+
+
+def _tag(element: ElementTree.Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _visible_shapes(element: Any) -> Iterator[Any]:
+    if float(str(element.values.get("opacity", 1)).rstrip("%").replace("inherit", "1")) <= 0:
+        return  # unlike visibility, nothing inside it can undo this
+    if isinstance(element, svgelements.Group):
+        for child in element:
+            yield from _visible_shapes(child)
+    elif isinstance(element, svgelements.Shape):
+        paints = [
+            each for each in (element.stroke, element.fill) if each and each.value is not None
+        ]
+        clear = paints and not any(map(_shows, paints))
+        if not clear and element.values.get("visibility") not in ("hidden", "collapse"):
+            yield element
+
+
+def _shows(paint: Any) -> bool:
+    return bool(paint and paint.value is not None and paint.alpha)
 
 
 def _strokes(shape: Any) -> list[Floats]:

@@ -1,12 +1,15 @@
 """YAML that holds only text, lists and mappings. Schemas give the text its types."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 import yaml
+from msgspec import inspect
 
 from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import read_text
@@ -18,7 +21,10 @@ Schema = TypeVar("Schema")
 
 def load(path: Path) -> Any:
     """Read a file. Every scalar stays text, so a gesture named `no` or `8` keeps its name."""
-    text = read_text(path)
+    return parse(path, read_text(path))
+
+
+def parse(path: Path, text: str) -> Any:
     try:
         return _document(_events(text))
     except yaml.MarkedYAMLError as error:
@@ -30,9 +36,36 @@ def load(path: Path) -> Any:
 
 def convert(path: Path, document: object, schema: type[Schema]) -> Schema:
     try:
-        return msgspec.convert(document, schema, strict=False)
+        return msgspec.convert(respelled(document, schema), schema, strict=False)
     except msgspec.ValidationError as error:
         raise FileError(f"{path}: {error}.") from None
+
+
+def respelled(document: object, schema: type) -> object:
+    """With YAML's `yes`, `.5` and `~` as values, where the schema wants no text."""
+    return _respelled(document, inspect.type_info(schema))
+
+
+def _respelled(value: object, kind: inspect.Type) -> object:
+    match value, kind:
+        case _, inspect.UnionType(types=options):
+            if kind.includes_none and isinstance(value, str) and value.lower() in ("", "~", "null"):
+                return None
+            if not any(isinstance(each, inspect.StrType) for each in options):
+                return reduce(_respelled, options, value)
+        case dict(), inspect.StructType(fields=fields):
+            kinds = {each.encode_name: each.type for each in fields}
+            return {k: _respelled(v, kinds[k]) if k in kinds else v for k, v in value.items()}
+        case dict(), inspect.DictType(value_type=inner):
+            return {name: _respelled(each, inner) for name, each in value.items()}
+        case list(), inspect.CollectionType(item_type=inner):
+            return [_respelled(each, inner) for each in value]
+        case str(), inspect.BoolType():
+            return yaml.constructor.SafeConstructor.bool_values.get(value.lower(), value)
+        case str(), inspect.IntType() | inspect.FloatType():
+            with suppress(ValueError):
+                return int(value) if isinstance(kind, inspect.IntType) else float(value)
+    return value
 
 
 def read_settings(path: Path, schema: type[Schema]) -> Schema:

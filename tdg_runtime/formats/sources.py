@@ -35,6 +35,11 @@ def find_sources(path: Path, suffixes: Collection[str], stack: ExitStack) -> Ite
         yield Source(path, partial(read_bytes, path))
 
 
+def is_empty(data: bytes) -> bool:
+    """A crash leaves a file with nothing in it, or with only zeros."""
+    return not re.search(rb"[^\0\s\xef\xbb\xbf]", data)
+
+
 def _wanted(parts: tuple[str, ...], suffixes: Collection[str]) -> bool:
     hidden = any(re.match(r"\.|__MACOSX$", part) for part in parts)
     return not hidden and parts[-1].lower().endswith(tuple(suffixes))

@@ -1,6 +1,8 @@
-"""Recorded samples, examples and their ground truth, as CSV."""
+"""Recorded samples and examples, as CSV."""
 
-import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,64 +10,117 @@ import numpy as np
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError
-from tdg_runtime.formats.files import read_text
-from tdg_runtime.formats.tables import Table, as_text, parse_table
+from tdg_runtime.formats import clocks, takes
+from tdg_runtime.formats.columns import find_layout
+from tdg_runtime.formats.files import read_bytes
+from tdg_runtime.formats.layout import ColumnChoices, Layout, Purpose
+from tdg_runtime.formats.survey import Column, steps_of
+from tdg_runtime.formats.tables import Table, as_text
+from tdg_runtime.formats.time_column import unit_of
+from tdg_runtime.formats.truth import Truth, read_truth
 from tdg_runtime.strokes import Example
 
-_TIME = re.compile(
-    r"t|time|seconds|ms|milliseconds|(t|time|timestamp)[ _(\[]+(s|sec|seconds|ms)[)\]]?"
-)
-_NOT_COORDINATES = {
-    *("stroke", "frame", "index", "id", "n", "no", "#", "row", "sample", "timestamp", "date"),
-    *("pressure", "button", "label", "gesture", "name", "class"),
-}
-_TRUTH_NAMES = ("gesture", "start", "end", "kind")
+__all__ = ["SampleFile", "Samples", "Truth", "read_samples", "read_truth", "render_example"]
+
+DAY = 86_400  # seconds
+NO_CHOICES = ColumnChoices()
 
 
 class Samples(NamedTuple):
     times: Floats
+    """Seconds, on the file's own clock."""
     points: Floats
 
 
-class Truth(NamedTuple):
-    gesture: str
-    start: float
-    end: float
-    ignored: bool
-    """An attempt that was discarded, which is neither to be found nor wrong to find."""
+class SampleFile(NamedTuple):
+    table: Table
+    layout: Layout
+
+    @classmethod
+    def of_set(
+        cls, tables: Sequence[Table], choices: ColumnChoices, purpose: Purpose
+    ) -> list["SampleFile"]:
+        """Files that belong together, and so are read alike."""
+        alike: dict[tuple[str, ...], list[Table]] = {}
+        for table in tables:
+            alike.setdefault(table.header, []).append(table)
+        layouts: dict[tuple[str, ...], Layout] = {}
+        orders: dict[frozenset[str], list[str]] = {}
+        for header, group in alike.items():
+            layout = find_layout(group, choices, purpose)
+            names = [header[i] for i in layout.coordinates]
+            if (order := orders.setdefault(frozenset(names), names)) != names:
+                layout = replace(layout, coordinates=tuple(map(header.index, order)))
+            layouts[header] = layout
+        return [cls(table, _with_own_unit(table, layouts[table.header])) for table in tables]
+
+    def stream(self) -> Samples:
+        times, points, _ = self._read()
+        if times is None:
+            raise FileError(
+                f"{self.table.path}: There are no samples with a time under the header."
+            )
+        steps = steps_of(times[:10_000])
+        if len(steps) >= clocks.STEPS_TO_OVERRULE and (
+            np.mean(steps == 0) > 0.5 and not 0 < clocks.usual_step(steps) < 1
+        ):
+            raise FileError(
+                f"{self.table.path}: The time in column {self.layout.names[self.layout.time or 0]!r} "
+                "changes once a second or less, which is too coarse to find gestures by."
+            )
+        # Each later take follows after a pause, so that no gesture spans two.
+        for row in takes.restarts(times):
+            times[row:] += times[row - 1] + takes.PAUSE - times[row]
+        return Samples(times, points)
+
+    def examples(self) -> Iterator[tuple[str | None, Example]]:
+        """Each take, with its label if the file has a column of them."""
+        times, points, gaps = self._read()
+        strokes, labels = self._runs(self.layout.stroke), self._runs(self.layout.label)
+        starts = {*labels, *self._runs(self.layout.take)}
+        if self.layout.poses:
+            starts.update(range(len(points)))
+        with np.errstate(invalid="ignore", over="ignore"):
+            breaks = set(takes.gaps_between_takes(gaps, times, points) if gaps else ())
+            if times is not None:
+                breaks.update(takes.restarts(times), takes.pauses(times) if labels else ())
+        if self.layout.take is None:
+            starts |= breaks - _later_strokes(strokes)
+        label = None
+        for start, stop in pairwise([*sorted(starts | {0}), len(points)]):
+            label = labels.get(start, label)
+            cuts = [row - start for row in strokes if start < row < stop]
+            clock = None if times is None else tuple(np.split(times[start:stop], cuts))
+            yield label, Example(tuple(np.split(points[start:stop], cuts)), clock)
+
+    def _read(self) -> tuple[Floats | None, Floats, list[int]]:
+        layout = self.layout
+        time = [] if layout.time is None else [layout.time]
+        block = self.table.read([*time, *layout.coordinates], time)
+        times, points = block.values[:, 0], block.values[:, len(time) :]
+        if layout.flat_joints:
+            points = np.insert(points, range(2, points.shape[1] + 1, 2), 0, axis=1)
+        if not (time and np.isfinite(times).any()):
+            return None, points, block.gaps
+        times *= layout.unit
+        if layout.time in block.clocks:
+            for row in np.flatnonzero(np.abs(np.diff(times) + DAY) < 60):  # past midnight
+                times[row + 1 :] += DAY
+        return times, points, block.gaps
+
+    def _runs(self, column: int | None) -> dict[int, str]:
+        """The rows at which a column's text changes, and what to."""
+        runs = [] if column is None else list(self.table.runs(column))
+        starts = accumulate((rows for _, rows in runs), initial=0)
+        return {start: text for start, (text, _) in zip(starts, runs, strict=False)}
 
 
-def read_samples(path: Path) -> Samples:
-    table = parse_table(
-        path,
-        read_text(path),
-        lambda names, _: len(names) > 1 and any(map(_seconds_in, names)),
-        "'t' for the time in seconds, and a name for each coordinate, such as 't,x,y'",
-    )
-    times, points = _columns(table)
-    if times is None or not np.isfinite(times).any():
-        raise FileError(f"{path}: There are no samples with a time under the header.")
-    return Samples(times, points)
-
-
-def parse_example(path: Path, text: str) -> Example:
-    """One gesture. It needs no time, and a column called `stroke` splits it."""
-    table = parse_table(
-        path,
-        text,
-        lambda names, over_numbers: (
-            len(names) > 1 and (over_numbers or {"x", "y"} <= set(names) or "t" in names)
-        ),
-        "a name for each coordinate, such as 'x,y' or 't,x,y'",
-    )
-    times, points = _columns(table)
-    strokes = table.column("stroke") if "stroke" in table.header else []
-    cuts = [i for i in range(1, len(strokes)) if strokes[i] != strokes[i - 1]]
-    timed = times is not None and np.isfinite(times).any()
-    return Example(
-        tuple(np.split(points, cuts)),
-        tuple(np.split(times, cuts)) if times is not None and timed else None,
-    )
+def read_samples(
+    path: Path, choices: ColumnChoices = NO_CHOICES, purpose: Purpose | None = None
+) -> Samples:
+    purpose = replace(purpose or Purpose(), needs_time=True, has_takes=False)
+    (file,) = SampleFile.of_set([Table.of_samples(path, read_bytes(path))], choices, purpose)
+    return file.stream()
 
 
 def render_example(example: Example) -> str:
@@ -74,7 +129,8 @@ def render_example(example: Example) -> str:
     header = list("xyz"[:dimensions]) if dimensions <= 3 else [f"c{i}" for i in range(dimensions)]
     if example.times or dimensions == 1:  # a lone column would not read as a table
         times = np.concatenate(example.times) if example.times else np.full(len(points), np.nan)
-        header, points = ["t", *header], np.column_stack([times, points])
+        slow = clocks.usual_step(steps_of(times)) > clocks.SURELY_FAST_ENOUGH  # or in milliseconds?
+        header, points = ["seconds" if slow else "t", *header], np.column_stack([times, points])
     if several:
         numbers = np.concatenate(
             [np.full(len(each), i) for i, each in enumerate(example.strokes, 1)]
@@ -84,48 +140,14 @@ def render_example(example: Example) -> str:
     return "".join(",".join(row) + "\n" for row in rows)
 
 
-def _seconds_in(name: str) -> float | None:
-    """A time column's unit."""
-    match = _TIME.fullmatch(name)
-    return None if match is None else 0.001 if "ms" in name or "milli" in name else 1.0
+def _with_own_unit(table: Table, layout: Layout) -> Layout:
+    """The set's unit, unless this file's times cannot be in it."""
+    if layout.time is None or layout.unit_is_given:
+        return layout
+    unit = unit_of(Column([table], layout.time), layout.unit)
+    return layout if unit == layout.unit else replace(layout, unit=unit)
 
 
-def _columns(table: Table) -> tuple[Floats | None, Floats]:
-    header = table.header
-    time = next((i for i, name in enumerate(header) if _seconds_in(name)), None)
-    coordinates = [i for i, name in enumerate(header) if i != time and name not in _NOT_COORDINATES]
-    if {"x", "y"} <= set(header):  # a column of remarks beside them is no coordinate
-        coordinates = [i for i in coordinates if header[i] in ("x", "y") or table.has_numbers(i)]
-    if {header[i] for i in coordinates} <= {"x", "y", "z"}:
-        coordinates.sort(key=header.__getitem__)
-    if not coordinates:
-        raise FileError(f"{table.path}: The header names no coordinate, such as 'x'.")
-    if time is None:
-        return None, table.numbers(coordinates)
-    values = table.numbers([time, *coordinates])
-    return values[:, 0] * (_seconds_in(header[time]) or 1), values[:, 1:]
-
-
-def read_truth(path: Path) -> list[Truth]:
-    table = parse_table(
-        path,
-        read_text(path),
-        lambda names, _: set(_TRUTH_NAMES) <= set(names),
-        repr(",".join(_TRUTH_NAMES)),
-    )
-    spans = table.numbers([table.header.index("start"), table.header.index("end")]).tolist()
-    truth = []
-    for line, name, (start, end), kind in zip(
-        table.lines, table.column("gesture"), spans, table.column("kind"), strict=True
-    ):
-        if kind.lower() not in ("gesture", "ignore"):
-            raise FileError(
-                f"{path}, line {line}: The kind must be 'gesture' or 'ignore', not {kind!r}."
-            )
-        if not (name and start <= end):
-            raise FileError(
-                f"{path}, line {line}: The row needs a gesture, a start, and an end that is not "
-                "before it."
-            )
-        truth.append(Truth(name, start, end, kind.lower() == "ignore"))
-    return truth
+def _later_strokes(strokes: dict[int, str]) -> set[int]:
+    """The rows at which a stroke begins that is not numbered as the first one is."""
+    return {row for row, name in strokes.items() if name != strokes[0]}

@@ -1,6 +1,12 @@
 """Recordings of play: every sample, prompt and stroke. docs/formats.md describes the format."""
 
-from tdg_runtime.recording.reader import SUFFIX, Recording, find_recordings
+from tdg_runtime.recording.reader import (
+    SUFFIX,
+    EmptyRecording,
+    Recording,
+    find_recordings,
+    load_recordings,
+)
 from tdg_runtime.recording.records import (
     Enabled,
     End,
@@ -21,6 +27,7 @@ __all__ = [
     "SCALES",
     "SHEET",
     "SUFFIX",
+    "EmptyRecording",
     "Enabled",
     "End",
     "Found",
@@ -39,5 +46,6 @@ __all__ = [
     "Verdict",
     "default_folder",
     "find_recordings",
+    "load_recordings",
     "prepare_folder",
 ]

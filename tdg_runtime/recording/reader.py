@@ -1,6 +1,7 @@
 """Reads a recording, whole or cut short."""
 
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -10,12 +11,17 @@ import msgspec
 
 from tdg_runtime.errors import FileError, TDGError
 from tdg_runtime.formats.files import check_version, read_bytes
+from tdg_runtime.formats.sources import is_empty
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.recording.records import FORMAT, VERSION, End, Header, Record, Stroke, Verdict
 
 SUFFIX = ".tdg.jsonl"
 Kind = TypeVar("Kind")
 _DECODER = msgspec.json.Decoder(Record)
+
+
+class EmptyRecording(FileError):
+    """The game stopped before it had written a whole line. Among other recordings, leave it out."""
 
 
 class _Identity(msgspec.Struct):
@@ -37,6 +43,8 @@ class Recording:
     def parse(cls, path: Path, data: bytes) -> "Recording":
         """A last line that was cut off, as by a crash, is left out."""
         lines = data.removeprefix(b"\xef\xbb\xbf").split(b"\n")
+        if is_empty(data) or (len(lines) == 1 and _is_cut_short(lines[0])):
+            raise EmptyRecording(f"{path}: The recording is empty.")
         header, records = _read_header(path, lines[0]), []
         for number, line in enumerate(lines[1:], 2):
             try:
@@ -83,6 +91,19 @@ def find_recordings(path: Path) -> list[Path]:
     """`path` if it is a recording, or else the recordings anywhere under it."""
     paths = [path] if path.is_file() else sorted(path.rglob("[!.]*"))
     return [each for each in paths if each.name.lower().endswith(SUFFIX)]
+
+
+def load_recordings(paths: Iterable[Path], left_out: list[str]) -> Iterator[Recording]:
+    """Each in turn. An empty one is named in `left_out` instead."""
+    for path in paths:
+        try:
+            yield Recording.load(path)
+        except EmptyRecording as error:
+            left_out.append(str(error))
+
+
+def _is_cut_short(line: bytes) -> bool:
+    return line.startswith(b"{") and line.count(b"{") > line.count(b"}")
 
 
 def _read_header(path: Path, line: bytes) -> Header:

@@ -1,0 +1,89 @@
+"""Which columns are the time and the coordinates, by their names and by what they hold.
+
+Files with the same header are judged together, so that one swipe, or one joint that stayed still,
+does not change how its file is read. What stays in doubt is an error that names the column.
+"""
+
+from collections.abc import Sequence
+
+from tdg_runtime.devices import DEVICES, FEWEST_JOINTS
+from tdg_runtime.errors import FileError, unknown
+from tdg_runtime.formats import bookkeeping, clocks
+from tdg_runtime.formats.coordinates import find_coordinates, sure_coordinates
+from tdg_runtime.formats.headers import axis_groups
+from tdg_runtime.formats.layout import ColumnChoices, Layout, Purpose
+from tdg_runtime.formats.survey import Column, listed
+from tdg_runtime.formats.tables import Table
+from tdg_runtime.formats.time_column import named_time, unit_of, unnamed_time
+
+
+def find_layout(tables: Sequence[Table], choices: ColumnChoices, purpose: Purpose) -> Layout:
+    """For tables that have the same header."""
+    table = tables[0]
+    columns = {i: Column(tables, i) for i, name in enumerate(table.names) if name}
+    groups = [[columns[i] for i in group] for group in axis_groups(table.header)]
+    time, label, take = (
+        _find(columns, name) if name and name.lower() != "none" else None
+        for name in (choices.time, choices.label, choices.take)
+    )
+    given = [_find(columns, name) for name in (choices.coordinates or "").split(",") if name]
+    free = [each for each in columns.values() if each not in (time, label, take)]
+    sure = given or sure_coordinates(free, groups)
+
+    def loose(*taken: Column | None) -> list[Column]:
+        return [each for each in free if each not in sure and each not in taken]
+
+    if not choices.time:
+        takes_counts = purpose.needs_time or bool(choices.time_unit)
+        time = named_time(loose(), takes_counts) or unnamed_time(loose(), sure, purpose)
+    if time is None and purpose.needs_time:
+        raise FileError(
+            f"{table.path}: Found no column of times among {listed(columns.values())}. Call it "
+            "'t', or give --time."
+        )
+    stroke = next(filter(bookkeeping.numbers_strokes, loose(time)), None)
+    if purpose.has_takes and not choices.take:
+        take = next(filter(bookkeeping.numbers_takes, loose(time, stroke)), None)
+    if purpose.has_takes and not choices.label:
+        label = bookkeeping.find_label(loose(time, stroke, take))
+    coordinates = given or find_coordinates(
+        sure, loose(time, stroke, take, label), groups, time, purpose
+    )
+    if not coordinates:
+        raise FileError(f"{table.path}: The header names no coordinate, such as 'x'.")
+    joints = len(groups) >= FEWEST_JOINTS and coordinates == [c for axes in groups for c in axes]
+    poses = bool(
+        joints and label and not (time or take) and bookkeeping.are_poses(label, coordinates)
+    )
+    device = DEVICES.get(purpose.device or ("hand" if poses else ""))
+    return Layout(
+        names=table.names,
+        time=time.index if time else None,
+        unit=_unit(time, choices),
+        unit_is_given=bool(choices.time_unit or (time and time.is_clock_text)),
+        coordinates=tuple(each.index for each in coordinates),
+        stroke=stroke.index if stroke else None,
+        take=take.index if take else None,
+        label=label.index if label else None,
+        poses=poses,
+        flat_joints=bool(joints and device and device.senses == "joints")
+        and len(coordinates) == 2 * len(groups) != purpose.dimensions,
+    )
+
+
+def _find(columns: dict[int, Column], name: str) -> Column:
+    name = name.strip()
+    for each in columns.values():
+        if each.name.lower() == name.lower():
+            return each
+    if name.isdecimal() and int(name) - 1 in columns:
+        return columns[int(name) - 1]
+    path = next(iter(columns.values())).table.path
+    raise FileError(f"{path}: {unknown('column', name, (c.name for c in columns.values()))}")
+
+
+def _unit(time: Column | None, choices: ColumnChoices) -> float:
+    given = clocks.parse_unit(choices.time_unit) if choices.time_unit else None
+    if time is None or time.is_clock_text:
+        return 1.0
+    return given or unit_of(time, clocks.unit_in_name(time.name))

@@ -1,0 +1,61 @@
+"""When the gestures in a stream were made, as CSV."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tdg_runtime.arrays import Floats
+from tdg_runtime.errors import FileError
+from tdg_runtime.formats.clocks import BRIEFEST_GESTURE, UNITS
+from tdg_runtime.formats.files import read_bytes
+from tdg_runtime.formats.tables import Table
+
+
+class Truth(NamedTuple):
+    gesture: str
+    start: float
+    end: float
+    ignored: bool
+    """An attempt that was discarded, which is neither to be found nor wrong to find."""
+
+
+def read_truth(path: Path, times: Floats | None = None) -> list[Truth]:
+    """Given its stream's `times`, the rows are put on that clock."""
+    table = Table.with_columns(path, read_bytes(path), ("gesture", "start", "end", "kind"))
+    ends = [table.header.index("start"), table.header.index("end")]
+    spans = table.read(ends, times=ends).values
+    rows = list(zip(table.column("gesture"), table.column("kind"), strict=True))
+    for ((line, name), (_, kind)), (start, end) in zip(rows, spans, strict=True):
+        if kind.lower() not in ("gesture", "ignore"):
+            raise FileError(
+                f"{path}, line {line}: The kind must be 'gesture' or 'ignore', not {kind!r}."
+            )
+        if not (name and start <= end):
+            raise FileError(
+                f"{path}, line {line}: The row needs a gesture, a start, and an end that is not "
+                "before it."
+            )
+    if times is not None and rows:
+        spans = _on_clock(path, spans, float(np.nanmin(times)), float(np.nanmax(times)))
+    return [
+        Truth(name.text, start, end, kind.text.lower() == "ignore")
+        for (name, kind), (start, end) in zip(rows, spans.tolist(), strict=True)
+    ]
+
+
+def _on_clock(path: Path, spans: Floats, first: float, last: float) -> Floats:
+    """As they are if they fit the stream, or else in a smaller unit, or counted from its start."""
+    for unit in UNITS.values():
+        if unit < 1 and np.median(np.diff(spans)) * unit < BRIEFEST_GESTURE:
+            break
+        for moved in (spans * unit, spans * unit + first):
+            middles = moved.mean(axis=1)
+            if np.mean((first <= middles) & (middles <= last)) >= 0.5:
+                return moved
+    if ((spans[:, 0] <= last) & (spans[:, 1] >= first)).any():
+        return spans
+    raise FileError(
+        f"{path}: Its rows run from {spans.min():.3f} to {spans.max():.3f}, and its stream from "
+        f"{first:.3f} to {last:.3f} seconds. Put both on one clock."
+    )
