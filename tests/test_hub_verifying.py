@@ -87,6 +87,7 @@ def as_recording(folder):
     for each in sorted(records, key=lambda each: each.t):
         recorder.write(each)
     recorder.close(float(times[-1]))
+    (folder / "crashed.tdg.jsonl").touch()
     return folder
 
 
@@ -107,6 +108,9 @@ LAYOUTS = {
     "any folder": lambda folder: as_stream(folder, "play.csv").parent,
     "recording": as_recording,
     "ordinary": as_ordinary,
+    "ordinary, zipped": lambda folder: shutil.make_archive(
+        folder, "zip", as_ordinary(folder).parent
+    ),
 }
 
 
@@ -116,7 +120,7 @@ def test_many_strokes_do_not_hide_the_false_gestures_of_a_stream(site, publish, 
     first = publish(pack_of(*KNOWN, "square"), *held_out)
     assert first.stage == "promoted" and "s of continuous input" in first.reason
     found = sum(each.hits for each in first.counts["continuous input"].values())
-    assert found == (0 if layout == "ordinary" else len(KNOWN))
+    assert found == (0 if "ordinary" in layout else len(KNOWN))
     swiping = publish(pack_of(*KNOWN, "square", "right"), *held_out, strokes_only=True)
     assert swiping.metrics["F1"] > first.metrics["F1"] and swiping.stage == "refused"
     assert "'right' is below the threshold of 0.8 on continuous input" in swiping.reason
@@ -131,6 +135,12 @@ def test_a_stream_counts_once_and_needs_its_truth(site, publish):
     path.with_suffix(".truth.csv").unlink()
     run = publish(pack_of(*KNOWN), path.parent)
     assert run.stage == "failed" and "1.truth.csv" in run.reason
+
+
+def test_a_truth_file_is_put_on_its_streams_clock(site, publish):
+    times, points, _ = play()
+    path = write_csv(as_stream(site.data), times + 1.8e9, points)
+    assert "(3 of 3 found, 0 false)" in publish(pack_of(*KNOWN), path).reason
 
 
 def test_a_pack_with_y_up_is_scored_on_a_stream_with_y_down(site, publish):

@@ -14,11 +14,20 @@ from tdg_runtime.errors import FileError
 from tdg_runtime.evaluation.dataset import read_stream
 from tdg_runtime.evaluation.recordings import Rerun, prompt_rows
 from tdg_runtime.evaluation.replay import Delivery, replay
-from tdg_runtime.exchange.importing import SUFFIXES, Importer
+from tdg_runtime.exchange.importing import PACKS, SUFFIXES, Importer
 from tdg_runtime.formats.sources import find_sources
-from tdg_runtime.formats.streams import Samples, Truth, read_truth
+from tdg_runtime.formats.streams import Samples
+from tdg_runtime.formats.truth import Truth, read_truth
 from tdg_runtime.pack import GesturePack
-from tdg_runtime.recording import Enabled, Recording, Review, Sample, Stroke, find_recordings
+from tdg_runtime.recording import (
+    Enabled,
+    Recording,
+    Review,
+    Sample,
+    Stroke,
+    find_recordings,
+    load_recordings,
+)
 from tdg_runtime.recording.records import Record
 from tdg_runtime.runtime import Runtime
 from tdg_runtime.strokes import Example
@@ -81,7 +90,7 @@ def _is_truth(path: Path) -> bool:
 
 
 def _read(path: Path, pack: GesturePack) -> Iterator[Attempt | Stream]:
-    if path.suffix.lower() in (".yaml", ".yml"):
+    if path.suffix.lower() in PACKS:
         yield from _from_pack(GesturePack.load(path), path, pack)
         return
     with ExitStack() as stack:
@@ -89,7 +98,8 @@ def _read(path: Path, pack: GesturePack) -> Iterator[Attempt | Stream]:
     recordings, streams = find_recordings(path), _streams_among(files)
     yield from _from_recordings(recordings, pack)
     for stream, truth in streams.items():
-        yield _from_samples(read_stream(stream, pack), read_truth(truth), pack)
+        samples = read_stream(stream, pack)
+        yield _from_samples(samples, read_truth(truth, samples.times), pack)
     used = {*recordings, *streams, *streams.values()}
     # A .txt beside streams or recordings is more likely a note than a GRT file.
     if not used or any(each not in used and each.suffix.lower() != ".txt" for each in files):
@@ -131,7 +141,7 @@ def _from_recordings(paths: Sequence[Path], pack: GesturePack) -> Iterator[Attem
     """People's play, or the bots' if there is none. Importing would leave out failed strokes."""
     for synthetic in (False, True):
         found = False
-        for recording in map(Recording.load, paths):
+        for recording in load_recordings(paths, left_out=[]):
             if recording.header.synthetic == synthetic and not recording.header.practice:
                 for each in _from_recording(recording, pack):
                     found = True
@@ -183,7 +193,7 @@ def _unzipped(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
         folder = Path(scratch, path.name)
         folder.mkdir()
-        for source in find_sources(path, (*SUFFIXES, ".review.json"), stack):
+        for source in find_sources(path, (*SUFFIXES, *PACKS, ".review.json"), stack):
             copy = folder / source.path.relative_to(path)
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(source.read())
