@@ -217,6 +217,11 @@ def test_three_decimals_after_a_comma(write):
         read_samples(write("t;x;y\n20,002;1,200;5\n20,022;990;5\n"))
 
 
+def test_a_coordinate_with_grouped_thousands_is_not_taken_for_remarks(write):
+    with pytest.raises(FileError, match=r"'1,200.5' in column 'left'"):
+        read_samples(write("t;left;top\n0;1,200.5;5\n0.1;1,300.5;6\n"))
+
+
 @pytest.mark.parametrize("ends", ["1,2", "1000,2000", f"{EPOCH + 1},{EPOCH + 2}"])
 def test_truth_is_put_on_its_streams_clock(write, ends):
     times = EPOCH + np.arange(5.0)

@@ -16,6 +16,7 @@ from test_exchange import contents, exported, imported
 from tdg_runtime import FileError, GesturePack, Recognizer
 from tdg_runtime.exchange.importing import Importer
 from tdg_runtime.formats import read_settings
+from tdg_runtime.formats.layout import ColumnChoices
 from tdg_runtime.formats.streams import read_samples
 
 STORED = Path(__file__).parent / "stored"
@@ -45,6 +46,15 @@ def test_a_stray_empty_line_parts_nothing(tmp_path):
         c_csv=TAKE.replace(f"{Y[20]}\n", f"{Y[20]}\n\n"),
     )
     assert counts(pack) == {"a": 1, "b": 1, "c": 1}
+
+
+def test_the_user_can_say_where_takes_part(tmp_path):
+    (tmp_path / "two.csv").write_text(TAKE + "\n" + TAKE)
+    (tmp_path / "one.csv").write_text(TAKE.replace(f"{Y[20]}\n", f"{Y[20]}\n\n"))
+    for take, expected in ((None, [1, 2]), ("lines", [2, 2]), ("none", [1, 1])):
+        importer = Importer(columns=ColumnChoices(take=take))
+        assert list(counts(importer.take([tmp_path])).values()) == expected
+        assert ("Empty lines were read past" in "".join(importer.readings)) == (1 in expected)
 
 
 @pytest.mark.parametrize(

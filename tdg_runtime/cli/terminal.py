@@ -65,7 +65,7 @@ TakeColumn = Annotated[
     typer.Option(
         "--take",
         metavar="COLUMN",
-        help="What changes from one example to the next, or 'none'.",
+        help="What changes from one example to the next; or 'lines' for empty lines, or 'none'.",
         rich_help_panel=_CSV,
     ),
 ]

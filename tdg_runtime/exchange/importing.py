@@ -133,8 +133,12 @@ class Importer:
         purpose = Purpose(self._device) if pack is None else Purpose(pack.device, pack.dimensions)
         files = SampleFile.of_set(tables, self._columns, purpose)
         takes = {file.table: list(file.examples()) for file in files}
-        for layout, count in Counter(file.layout for file in files).items():
-            self.readings[layout.describe()] += count
+        kinds = Counter(
+            (layout, table.has_gaps and len(takes[table]) == 1) for table, layout in files
+        )
+        for (layout, joined), count in kinds.items():
+            remark = " Empty lines were read past; with --take lines, they part takes." * joined
+            self.readings[layout.describe() + remark] += count
             if layout.poses:
                 self._device = self._device or "hand"
         self.left_out += [

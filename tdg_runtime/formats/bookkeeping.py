@@ -21,7 +21,7 @@ BOOKKEEPING = {
 
 
 def is_bookkeeping(column: Column) -> bool:
-    if column.is_text or column.is_clock_text or not column.values.size:
+    if column.is_text or column.is_clock_text or column.is_empty:
         return True
     if column.name.lower() in BOOKKEEPING - {"index"} or "unnamed" in column.words:
         return True

@@ -22,9 +22,10 @@ def find_layout(tables: Sequence[Table], choices: ColumnChoices, purpose: Purpos
     table = tables[0]
     columns = {i: Column(tables, i) for i, name in enumerate(table.names) if name}
     groups = [[columns[i] for i in group] for group in axis_groups(table.header)]
+    by_lines = choices.take == "lines"
     time, label, take = (
         _find(columns, name) if name and name.lower() != "none" else None
-        for name in (choices.time, choices.label, choices.take)
+        for name in (choices.time, choices.label, None if by_lines else choices.take)
     )
     given = [_find(columns, name) for name in (choices.coordinates or "").split(",") if name]
     free = [each for each in columns.values() if each not in (time, label, take)]
@@ -65,6 +66,7 @@ def find_layout(tables: Sequence[Table], choices: ColumnChoices, purpose: Purpos
         stroke=stroke.index if stroke else None,
         take=take.index if take else None,
         label=label.index if label else None,
+        breaks="lines" if by_lines else "none" if take or choices.take else "found",
         poses=poses,
         flat_joints=bool(joints and device and device.senses == "joints")
         and len(coordinates) == 2 * len(groups) != purpose.dimensions,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from tdg_runtime.formats import clocks
 
@@ -16,6 +17,7 @@ class ColumnChoices:
     """With commas between them, in the order wanted."""
     label: str | None = None
     take: str | None = None
+    """Also "lines", for a new take after every empty line."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Layout:
     stroke: int | None = None
     take: int | None = None
     label: int | None = None
+    breaks: Literal["found", "lines", "none"] = "found"
+    """Where takes part, beside where the label or the take's number changes."""
     poses: bool = False
     """Each row is an example."""
     flat_joints: bool = False

@@ -80,11 +80,13 @@ class SampleFile(NamedTuple):
         starts = {*labels, *self._runs(self.layout.take)}
         if self.layout.poses:
             starts.update(range(len(points)))
-        with np.errstate(invalid="ignore", over="ignore"):
-            breaks = set(takes.gaps_between_takes(gaps, times, points) if gaps else ())
-            if times is not None:
-                breaks.update(takes.restarts(times), takes.pauses(times) if labels else ())
-        if self.layout.take is None:
+        if self.layout.breaks == "lines":
+            starts.update(row for row in gaps if row < len(points))
+        elif self.layout.breaks == "found":
+            with np.errstate(invalid="ignore", over="ignore"):
+                breaks = set(takes.gaps_between_takes(gaps, times, points))
+                if times is not None:
+                    breaks.update(takes.restarts(times), takes.pauses(times) if labels else ())
             starts |= breaks - _later_strokes(strokes)
         label = None
         for start, stop in pairwise([*sorted(starts | {0}), len(points)]):

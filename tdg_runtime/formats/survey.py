@@ -1,5 +1,6 @@
 """What a column holds, across all files of a set."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import numpy as np
 from tdg_runtime.arrays import Floats
 from tdg_runtime.formats.clocks import usual_step
 from tdg_runtime.formats.headers import words_of
-from tdg_runtime.formats.tables import Table
+from tdg_runtime.formats.tables import Block, Table
 
 FEWEST_STEPS = 4  # to call anything a pattern
 # A clock keeps this share of its steps this near to the usual one. A hand speeds up and slows down.
@@ -31,6 +32,10 @@ class Column:
         self.table = tables[0]  # for messages
 
     @cached_property
+    def _blocks(self) -> list[Block]:
+        return [block for table in self.tables for block in table.survey.values()]
+
+    @cached_property
     def words(self) -> set[str]:
         return set(words_of(self.name))
 
@@ -38,8 +43,9 @@ class Column:
     def rows(self) -> Floats:
         """The surveyed rows, with NaN between one file or block and the next."""
         seam = np.full(1, np.nan)
-        blocks = (block for table in self.tables for block in table.survey.values())
-        return np.concatenate([part for b in blocks for part in (b.values[:, self.index], seam)])
+        return np.concatenate(
+            [part for b in self._blocks for part in (b.values[:, self.index], seam)]
+        )
 
     @cached_property
     def values(self) -> Floats:
@@ -51,13 +57,19 @@ class Column:
 
     @cached_property
     def is_text(self) -> bool:
-        blocks = [block for table in self.tables for block in table.survey.values()]
+        blocks = self._blocks
         mostly = 2 * len(self.values) < sum(len(block.values) for block in blocks)
-        return mostly and any(self.index in block.words for block in blocks)
+        words = [block.words[self.index].text for block in blocks if self.index in block.words]
+        # Such as 1,009.77: dropping the column would hide what reading it reports.
+        return mostly and any(re.search(r"[^-+.,()\d\s]", word) for word in words)
 
     @cached_property
     def is_clock_text(self) -> bool:
-        return any(self.index in b.clocks for table in self.tables for b in table.survey.values())
+        return any(self.index in b.clocks for b in self._blocks)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.values.size or any(self.index in block.words for block in self._blocks))
 
     @property
     def is_constant(self) -> bool:

@@ -30,7 +30,7 @@ from tdg_runtime.formats.headers import (
 
 BLOCK = 2**16  # bytes; as cells, about 2 MB
 SURVEYED_BLOCKS = 8  # of a long file, to tell what its columns hold
-ROWS_BEFORE_LAST = range(5, 21)  # enough to show what the last row should look like
+ROWS_BEFORE_LAST = range(5, 101)  # enough to show what the last row should look like
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 may be a thousand or about one
 
 
@@ -93,6 +93,10 @@ class Table:
         """All of a short file, or blocks from all along a long one."""
         stride = math.ceil(len(self._spans) / SURVEYED_BLOCKS)
         return {span: self._block(span) for span in self._spans[::stride]}
+
+    @property
+    def has_gaps(self) -> bool:
+        return any(0 < row < len(each.values) for each in self.survey.values() for row in each.gaps)
 
     def cells(self, column: int) -> Iterator[Cell]:
         for span in self._spans:
@@ -294,7 +298,8 @@ def _is_cut_number(last: str, earlier: Sequence[str]) -> bool:
     if len(earlier) not in ROWS_BEFORE_LAST or len(last) >= len(earlier[-1]):
         return False
     *usual, decimals = (len(re.sub(r"^[^.,]*.?", "", cell)) for cell in (*earlier, last))
-    if len(set(usual)) == 1 and decimals < usual[0]:
+    padded = len(set(usual)) == 1 and any(cell.endswith("0") for cell in earlier)
+    if padded and decimals < usual[0]:
         return True
     # A lost digit leaves a tenth or less, and a step unlike any before it.
     lost_digit = 0 < abs(value) < abs(values[-1]) / 5

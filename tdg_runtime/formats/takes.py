@@ -8,9 +8,11 @@ import numpy as np
 from tdg_runtime.arrays import Floats
 from tdg_runtime.formats.clocks import usual_step
 from tdg_runtime.formats.survey import FEWEST_STEPS, finite, steps_of
+from tdg_runtime.strokes import SHORTEST
 
 JUMP = 3.0  # times the steps around it, for a clock or a point to have jumped
-SAME_START = 0.25  # share of a take's size within which another begins at the same place
+SAME_PLACE = 0.25  # share of a take's size by which the next may begin or end elsewhere
+CLEAR_GAPS = 0.3  # share that must show a break; takes from an accelerometer often join smoothly
 PAUSE = 1.0  # seconds with no sample that part two takes of one label
 
 
@@ -40,21 +42,34 @@ def gaps_between_takes(gaps: Sequence[int], times: Floats | None, points: Floats
     if times is not None:
         steps = np.diff(times)
         usual = usual_step(finite(steps))
-        if jumps := [row for row in gaps if not 0 <= steps[row - 1] <= JUMP * usual]:
-            return jumps
+        if skips := [row for row in gaps if not 0 <= steps[row - 1] <= JUMP * usual]:
+            return skips
     parts = [part[np.isfinite(part).all(axis=1)] for part in np.split(points, gaps)]
     parts = [part for part in parts if len(part) > 1]
     if len(parts) < 2:
         return []
-    jumped = [
-        np.linalg.norm(after[0] - before[-1])
-        > JUMP * np.linalg.norm([before[-1] - before[-2], after[1] - after[0]], axis=1).max()
-        for before, after in pairwise(parts)
-    ]
-    alike = [
-        np.linalg.norm(after[0] - before[0]) < SAME_START * np.linalg.norm(np.ptp(before, axis=0))
-        for before, after in pairwise(parts)
-    ]
-    # A clock that runs through a file's only gap outweighs a likeness.
-    separate = np.logical_or(jumped, alike) if times is None or len(parts) > 2 else jumped
-    return gaps if np.mean(separate) >= 0.5 else []
+    jumps = np.array([_jump(before, after) for before, after in pairwise(parts)])
+    if (
+        len(parts) == 2
+    ):  # a lone empty line is as likely a slip, above all if a clock runs through it
+        return gaps if jumps[0] > JUMP or (times is None and _is_repeat(*parts)) else []
+    restarted = [_near(after[0], before[0], before) for before, after in pairwise(parts)]
+    return gaps if np.mean((jumps > JUMP / 2) | restarted) >= CLEAR_GAPS else []
+
+
+def _jump(before: Floats, after: Floats) -> float:
+    """The step from one part to the next, over the longest of the steps around it."""
+    around = (before[-FEWEST_STEPS:], after[:FEWEST_STEPS])
+    steps = [np.linalg.norm(np.diff(each, axis=0), axis=1).max() for each in around]
+    least = np.linalg.norm(np.ptp(before, axis=0)) / len(before)  # for a hand that was at rest
+    return float(np.linalg.norm(after[0] - before[-1]) / max(*steps, least, SHORTEST))
+
+
+def _is_repeat(before: Floats, after: Floats) -> bool:
+    centres = before.mean(axis=0), after.mean(axis=0)
+    pairs = ((before[0], after[0]), (before[-1], after[-1]), centres)
+    return all(_near(a, b, part) for a, b in pairs for part in (before, after))
+
+
+def _near(a: Floats, b: Floats, part: Floats) -> bool:
+    return bool(np.linalg.norm(a - b) < SAME_PLACE * np.linalg.norm(np.ptp(part, axis=0)))
