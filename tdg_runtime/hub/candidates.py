@@ -11,6 +11,7 @@ import msgspec
 from tdg_runtime.errors import InputError
 from tdg_runtime.exchange.importing import Importer
 from tdg_runtime.formats.files import Schema, read_bytes
+from tdg_runtime.formats.safe_yaml import respelled
 from tdg_runtime.hub.records import Kind, Stage, StoredOrder
 from tdg_runtime.pack import GesturePack
 from tdg_runtime.pruning import select
@@ -66,6 +67,6 @@ def train(
 
 def _settings(settings: dict[str, Any], schema: type[Schema]) -> Schema:
     try:
-        return msgspec.convert(settings, schema, strict=False)
+        return msgspec.convert(respelled(settings, schema), schema, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"Among the settings: {error}.") from None
