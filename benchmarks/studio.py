@@ -12,12 +12,12 @@ import pygame
 
 from benchmarks.hosts import python
 from benchmarks.measure import Result, best_of
+from tdg_apps.studio.document import Document
+from tdg_apps.studio.look import PAD
+from tdg_apps.studio.pads import PointerPad
+from tdg_apps.studio.scene import Studio
 from tdg_games.kit.app import open_app
 from tdg_games.kit.hand import Hand
-from tdg_games.studio.document import Document
-from tdg_games.studio.look import PAD
-from tdg_games.studio.pads import PointerPad
-from tdg_games.studio.scene import Studio
 from tdg_runtime import GesturePack
 from tdg_runtime.synthetic import Pen, perform
 

@@ -17,7 +17,7 @@ from shapes import pack_of
 from test_cli import tdg
 from test_engines import GODOT
 
-from tdg_games import study
+from tdg_apps import study
 from tdg_runtime import GesturePack
 from tdg_runtime.pygame import GestureInput
 

@@ -4,8 +4,8 @@ import pygame
 import pytest
 from shapes import SHAPES, pack_of
 
+from tdg_apps.review import CELLS, Reviewing
 from tdg_games.kit.app import open_app
-from tdg_games.review import CELLS, Reviewing
 from tdg_runtime import FileError
 from tdg_runtime.evaluation.recordings import Rerun
 from tdg_runtime.evaluation.scoring import Tally

@@ -10,12 +10,12 @@ from shapes import pack_of, scribble, shape, stream
 from test_cli import tdg
 from test_examples import EXAMPLES
 
+from tdg_apps.studio import look, panels
+from tdg_apps.studio.document import Document
+from tdg_apps.studio.pads import OscPad, PointerPad
+from tdg_apps.studio.scene import Studio
+from tdg_apps.studio.teaching import SLOTS
 from tdg_games.kit.app import open_app
-from tdg_games.studio import look, panels
-from tdg_games.studio.document import Document
-from tdg_games.studio.pads import OscPad, PointerPad
-from tdg_games.studio.scene import Studio
-from tdg_games.studio.teaching import SLOTS
 from tdg_runtime import FileError, GesturePack, Recognizer
 from tdg_runtime.osc import Listener
 from tdg_runtime.pygame import fit

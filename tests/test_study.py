@@ -14,11 +14,11 @@ from scipy import stats
 from shapes import SHAPES, pack_of, scribble, shape, stream
 from test_cli import tdg
 
-from tdg_games import study
+from tdg_apps import study
+from tdg_apps.study.protocol import Condition, Protocol
 from tdg_games.kit.app import open_app
 from tdg_games.kit.autoplay import bot_frames
 from tdg_games.kit.round import Round
-from tdg_games.study.protocol import Condition, Protocol
 from tdg_runtime import Example, FileError, GesturePack, Recognizer
 from tdg_runtime.recording import (
     Found,

@@ -14,7 +14,7 @@ from shapes import SHAPES, pack_of, shape
 from test_cli import tdg
 from test_studio import Designer, app, on_pad  # noqa: F401
 
-from tdg_games.studio.document import Document
+from tdg_apps.studio.document import Document
 from tdg_runtime import FileError, GesturePack
 from tdg_runtime.recording import Label, Recording, Review, Stroke, find_recordings
 

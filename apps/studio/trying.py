@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 import pygame
 
+from tdg_apps.studio.look import GOOD, PAD, SHELF, THEME, WELL, thumbnail
+from tdg_apps.studio.pads import CORNER, SMALLEST, Sample, as_example
+from tdg_apps.studio.tab import Tab
 from tdg_games.kit import art
 from tdg_games.kit.menu import Button
 from tdg_games.kit.theme import mix
-from tdg_games.studio.look import GOOD, PAD, SHELF, THEME, WELL, thumbnail
-from tdg_games.studio.pads import CORNER, SMALLEST, Sample, as_example
-from tdg_games.studio.tab import Tab
 from tdg_runtime import Example, GesturePack, Match
 from tdg_runtime.pygame import project, sketch
 

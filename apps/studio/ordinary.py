@@ -4,12 +4,12 @@ from time import perf_counter
 
 import pygame
 
+from tdg_apps.studio.look import GOOD, PAD, SHELF, THEME, WELL, thumbnail
+from tdg_apps.studio.pads import CORNER, MOST_POINTS, Sample, as_example
+from tdg_apps.studio.tab import Tab
+from tdg_apps.studio.teaching import SLOTS
 from tdg_games.kit import art
 from tdg_games.kit.menu import Button
-from tdg_games.studio.look import GOOD, PAD, SHELF, THEME, WELL, thumbnail
-from tdg_games.studio.pads import CORNER, MOST_POINTS, Sample, as_example
-from tdg_games.studio.tab import Tab
-from tdg_games.studio.teaching import SLOTS
 from tdg_runtime import Example, Runtime
 from tdg_runtime.jobs import Job, breathe
 

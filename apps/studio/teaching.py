@@ -4,11 +4,11 @@ from functools import lru_cache, partial
 
 import pygame
 
+from tdg_apps.studio.look import GOOD, PAD, SHELF, THEME, WELL, pressed, scrolled, thumbnail
+from tdg_apps.studio.tab import Tab
 from tdg_games.kit import art
 from tdg_games.kit.menu import Button
 from tdg_games.kit.theme import RGB, mix
-from tdg_games.studio.look import GOOD, PAD, SHELF, THEME, WELL, pressed, scrolled, thumbnail
-from tdg_games.studio.tab import Tab
 from tdg_runtime import Example
 from tdg_runtime.pygame import Ghost, project, sketch
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from msgspec import structs
 
+from tdg_apps.study.forms import Choice, Notice, Workload, pages
+from tdg_apps.study.protocol import Condition, Protocol
 from tdg_games.kit.app import App, Scene
 from tdg_games.kit.round import Round
 from tdg_games.kit.rules import Settings
 from tdg_games.kit.session import Session
-from tdg_games.study.forms import Choice, Notice, Workload, pages
-from tdg_games.study.protocol import Condition, Protocol
 from tdg_runtime import Example, FileError, GesturePack
 from tdg_runtime.formats import file_names
 from tdg_runtime.recording import (

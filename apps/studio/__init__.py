@@ -3,10 +3,10 @@
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from tdg_apps.studio.document import Document
+from tdg_apps.studio.pads import OscPad, Pad, PointerPad
+from tdg_apps.studio.scene import Studio
 from tdg_games.kit.app import open_app
-from tdg_games.studio.document import Document
-from tdg_games.studio.pads import OscPad, Pad, PointerPad
-from tdg_games.studio.scene import Studio
 from tdg_runtime import InputError
 from tdg_runtime.osc import Listener
 from tdg_runtime.pygame import save_screenshot

@@ -8,19 +8,19 @@ from time import perf_counter
 
 import pygame
 
+from tdg_apps.studio.analyst import Analyst
+from tdg_apps.studio.document import Document
+from tdg_apps.studio.look import LIST, PAD, THEME, backdrop, pressed
+from tdg_apps.studio.ordinary import Ordinary
+from tdg_apps.studio.pads import Pad
+from tdg_apps.studio.panels import Findings, GestureList, StrictnessControl
+from tdg_apps.studio.tab import Tab
+from tdg_apps.studio.teaching import Teaching
+from tdg_apps.studio.trying import Trying
 from tdg_games.kit import art
 from tdg_games.kit.app import App, Scene
 from tdg_games.kit.menu import Button, Menu
 from tdg_games.kit.theme import RGB
-from tdg_games.studio.analyst import Analyst
-from tdg_games.studio.document import Document
-from tdg_games.studio.look import LIST, PAD, THEME, backdrop, pressed
-from tdg_games.studio.ordinary import Ordinary
-from tdg_games.studio.pads import Pad
-from tdg_games.studio.panels import Findings, GestureList, StrictnessControl
-from tdg_games.studio.tab import Tab
-from tdg_games.studio.teaching import Teaching
-from tdg_games.studio.trying import Trying
 from tdg_runtime import GesturePack, PackError
 from tdg_runtime.checking import Finding
 

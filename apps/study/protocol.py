@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from tdg_assets import PROTOCOLS
 from tdg_runtime import FileError
 from tdg_runtime.formats import read_settings
 
-BUILTIN = Path(__file__).parent / "protocols"
 Words = Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
 
 
@@ -69,7 +69,7 @@ class Protocol(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 def find_protocol(name: str) -> Path:
-    builtin = {path.stem: path for path in BUILTIN.glob("*.yaml")}
+    builtin = {path.stem: path for path in PROTOCOLS.glob("*.yaml")}
     path = Path(name)
     if path.is_file():
         return path

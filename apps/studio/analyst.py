@@ -2,7 +2,7 @@
 
 import math
 
-from tdg_games.studio.document import Document
+from tdg_apps.studio.document import Document
 from tdg_runtime import GesturePack, Recognizer, Runtime
 from tdg_runtime.checking import Checkup, check
 from tdg_runtime.jobs import Job

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from tdg_apps.studio.pads import Sample
 from tdg_games.kit.menu import Button
-from tdg_games.studio.pads import Sample
 from tdg_runtime import Example
 
 if TYPE_CHECKING:
-    from tdg_games.studio.scene import Studio
+    from tdg_apps.studio.scene import Studio
 
 
 class Tab:

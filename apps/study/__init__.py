@@ -6,15 +6,15 @@ from typing import Any
 
 import pygame
 
+from tdg_apps.study.forms import Form
+from tdg_apps.study.protocol import find_protocol, read_protocol
+from tdg_apps.study.visit import Visit
 from tdg_games.kit.app import FPS, App, open_app
 from tdg_games.kit.autoplay import autoplay
 from tdg_games.kit.hand import Hand
 from tdg_games.kit.round import Round
 from tdg_games.kit.session import Options, Session
 from tdg_games.launcher import installed_games
-from tdg_games.study.forms import Form
-from tdg_games.study.protocol import find_protocol, read_protocol
-from tdg_games.study.visit import Visit
 from tdg_runtime import FileError, InputError
 from tdg_runtime.formats import convert
 

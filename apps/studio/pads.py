@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 import pygame
 
+from tdg_apps.studio.document import Document
+from tdg_apps.studio.look import PAD, THEME
 from tdg_games.kit import art
 from tdg_games.kit.menu import Button
-from tdg_games.studio.document import Document
-from tdg_games.studio.look import PAD, THEME
 from tdg_runtime import Example
 from tdg_runtime.osc import Listener
 from tdg_runtime.pygame import draw_stroke, pointer_report, project, sketch

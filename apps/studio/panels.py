@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, get_args
 
 import pygame
 
-from tdg_games.kit import art
-from tdg_games.kit.theme import mix
-from tdg_games.studio.look import (
+from tdg_apps.studio.look import (
     FINDINGS,
     GOOD,
     LIST,
@@ -19,11 +17,13 @@ from tdg_games.studio.look import (
     scrolled,
     thumbnail,
 )
+from tdg_games.kit import art
+from tdg_games.kit.theme import mix
 from tdg_runtime import Strictness
 from tdg_runtime.checking import Finding
 
 if TYPE_CHECKING:
-    from tdg_games.studio.scene import Studio
+    from tdg_apps.studio.scene import Studio
 
 ROWS = [pygame.Rect(LIST.left + 8, LIST.top + 10 + 56 * i, LIST.width - 22, 54) for i in range(10)]
 LEVELS: dict[Strictness, str] = dict(

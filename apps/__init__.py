@@ -1,0 +1,1 @@
+"""The programs that are built on the games' kit: the studio, the review screen and the study runner."""

@@ -1,1 +1,0 @@
-"""Games that collect gesture data, and the tools that share their look."""
