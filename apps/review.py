@@ -9,7 +9,7 @@ import pygame
 from tdg_games.kit import art
 from tdg_games.kit.app import App, Scene, open_app
 from tdg_games.kit.menu import Button, Menu
-from tdg_games.kit.theme import HOUSE as THEME
+from tdg_games.kit.theme import DEFAULT_THEME as THEME
 from tdg_runtime import FileError
 from tdg_runtime.pygame import pointer_report, save_screenshot, sketch
 from tdg_runtime.recording import (
@@ -57,7 +57,7 @@ def run(path: Path | None, headless: bool, screenshot: Path | None) -> None:
     if not recording.all(Stroke):
         raise FileError(f"{recording.path}: The recording holds no strokes.")
     with open_app("tdg review", headless) as app:
-        app.scene = Reviewing(app, recording)
+        app.scene = ReviewScreen(app, recording)
         app.run()
         if screenshot:
             save_screenshot(app.screen, screenshot)
@@ -118,7 +118,7 @@ def _row(i: int) -> pygame.Rect:
     return pygame.Rect(24 + 177 * i, 640, 169, 42)
 
 
-class Reviewing(Grid):
+class ReviewScreen(Grid):
     def __init__(self, app: App, recording: Recording) -> None:
         self.review, self.pack, self._header = Review(recording), recording.pack(), recording.header
         self.strokes, self._discarded = (
@@ -208,7 +208,7 @@ class Reviewing(Grid):
 
 
 class Relabelling(Grid):
-    def __init__(self, parent: Reviewing) -> None:
+    def __init__(self, parent: ReviewScreen) -> None:
         self._parent = parent
         buttons = [
             Button("Choose (Enter)", self.clicked, _row(0), pygame.K_RETURN),

@@ -16,8 +16,8 @@ from benchmarks.core import enlarged
 from benchmarks.measure import Result
 from tdg_games.kit.app import open_app
 from tdg_games.kit.autoplay import bot_frames
+from tdg_games.kit.game_setup import GameSetup, PlayOptions
 from tdg_games.kit.screens import Title
-from tdg_games.kit.session import Options, Session
 from tdg_games.launcher import installed_games
 
 BUSIEST: list[tuple[str, str, dict[str, Any]]] = [
@@ -42,14 +42,14 @@ def frame_costs(
         open_app("", headless=True) as app,
         contextlib.redirect_stdout(io.StringIO()),
     ):
-        options = Options(
+        options = PlayOptions(
             Path(folder), seed=1, overrides={"tutorial": False, **settings}, autoplay=True
         )
-        session = Session.prepare(installed_games()[game], options)
+        setup = GameSetup.prepare(installed_games()[game], options)
         if examples:
-            session.pack = enlarged(session.pack, examples)
+            setup.pack = enlarged(setup.pack, examples)
         costs = []
-        for _ in bot_frames(app, session, Title(app, session, None).play(session.settings)):
+        for _ in bot_frames(app, setup, Title(app, setup, None).play(setup.settings)):
             began = clock()
             app.frame(1 / 60)
             costs.append(clock() - began)

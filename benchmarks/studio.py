@@ -13,7 +13,7 @@ import pygame
 from benchmarks.hosts import python
 from benchmarks.measure import Result, best_of
 from tdg_apps.studio.document import Document
-from tdg_apps.studio.look import PAD
+from tdg_apps.studio.layout import PAD
 from tdg_apps.studio.pads import PointerPad
 from tdg_apps.studio.scene import Studio
 from tdg_games.kit.app import open_app
@@ -46,13 +46,13 @@ def studio(data: Path) -> Iterator[Result]:
             costs.append(perf_counter() - began)
 
         for name in document.pack.names[::25]:
-            scene.select(name)
+            scene.state.select(name)
             for _ in hand.draw(document.pack.examples(name)[0], pygame.Vector2(PAD.center), 280):
                 frame()
-            assert scene.note
+            assert scene.state.note
             feedback.append(costs[-1])
             since = len(costs)
-            while scene.analyst.busy:
+            while scene.state.checker.busy:
                 frame()
             waits.append((len(costs) - since) / 60)
         scene.close()

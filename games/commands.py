@@ -59,7 +59,7 @@ def play(
 ) -> None:
     """Play the games, which record your strokes on this machine."""
     from tdg_games import launcher
-    from tdg_games.kit.session import Options
+    from tdg_games.kit.game_setup import PlayOptions
     from tdg_runtime.recording import default_folder
 
     asked: dict[str, Any] = {
@@ -68,7 +68,7 @@ def play(
         "continuous": continuous or bool(detector),
     }
     overrides = {name: value for name, value in asked.items() if value}
-    options = Options(
+    options = PlayOptions(
         out or default_folder(),
         pack,
         participant,

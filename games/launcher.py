@@ -10,10 +10,10 @@ from tdg_games.kit import art
 from tdg_games.kit.app import App, Scene, open_app
 from tdg_games.kit.autoplay import autoplay
 from tdg_games.kit.game import Game
+from tdg_games.kit.game_setup import GameSetup, PlayOptions
 from tdg_games.kit.menu import Button, Menu
 from tdg_games.kit.screens import Title
-from tdg_games.kit.session import Options, Session
-from tdg_games.kit.theme import CANVAS, HOUSE
+from tdg_games.kit.theme import CANVAS, DEFAULT_THEME
 from tdg_games.standard import GAME as COLLECTOR
 from tdg_games.standard.teaching import teach
 from tdg_runtime import InputError
@@ -30,7 +30,7 @@ def installed_games() -> dict[str, Game]:
 
 def play(
     name: str | None,
-    options: Options,
+    options: PlayOptions,
     headless: bool,
     screenshot: Path | None,
     camera: tuple[Path, str] | None = None,
@@ -46,24 +46,24 @@ def play(
         raise InputError(
             f"{games[name].title} is played with strokes, so it has no --continuous or --detector."
         )
-    sessions = [
-        Session.prepare(game, options) for game in ([games[name]] if name else games.values())
+    setups = [
+        GameSetup.prepare(game, options) for game in ([games[name]] if name else games.values())
     ]
     with (
-        open_app(sessions[0].game.title if name else "tdg play", headless) as app,
+        open_app(setups[0].game.title if name else "tdg play", headless) as app,
         ExitStack() as stack,
     ):
         if camera:
             from tdg_runtime.camera import Camera
 
             app.hand = CameraInput(stack.enter_context(Camera(camera[0], source=camera[1])))
-        titles = [Title(app, each, None if each.game is COLLECTOR else teach) for each in sessions]
-        home = Launcher(app, sessions, titles) if name is None else None
-        for session in sessions:
-            session.leave = home.show if home else app.quit
+        titles = [Title(app, each, None if each.game is COLLECTOR else teach) for each in setups]
+        home = Launcher(app, setups, titles) if name is None else None
+        for setup in setups:
+            setup.leave = home.show if home else app.quit
         (home or titles[0]).show()
         if options.autoplay:
-            autoplay(app, sessions[0], titles[0].play(sessions[0].settings), screenshot)
+            autoplay(app, setups[0], titles[0].play(setups[0].settings), screenshot)
             return
         app.run()
         if screenshot:
@@ -71,23 +71,23 @@ def play(
 
 
 class Launcher(Scene):
-    def __init__(self, app: App, sessions: list[Session], titles: list[Title]) -> None:
-        self._app, self._sessions = app, sessions
-        width = min(300, 1220 // len(sessions))
+    def __init__(self, app: App, setups: list[GameSetup], titles: list[Title]) -> None:
+        self._app, self._setups = app, setups
+        width = min(300, 1220 // len(setups))
         self._cards = [
-            pygame.Rect(650 + width * (i - len(sessions) / 2), 190, width - 20, 440)
-            for i in range(len(sessions))
+            pygame.Rect(650 + width * (i - len(setups) / 2), 190, width - 20, 440)
+            for i in range(len(setups))
         ]
         self._menu = Menu(
             app,
-            HOUSE,
+            DEFAULT_THEME,
             [Button("", title.show, card) for title, card in zip(titles, self._cards, strict=True)],
         )
-        self._lifts = [0.0] * len(sessions)
+        self._lifts = [0.0] * len(setups)
 
     def show(self) -> None:
         self._app.scene = self
-        self._app.speaker.tune_to(HOUSE)
+        self._app.speaker.tune_to(DEFAULT_THEME)
         pygame.display.set_caption("tdg play")
 
     def handle(self, event: pygame.event.Event) -> None:
@@ -103,10 +103,10 @@ class Launcher(Scene):
 
     def draw(self, screen: pygame.Surface) -> None:
         t = self._app.time
-        screen.blit(art.backdrop(CANVAS.size, HOUSE.panel, HOUSE.ground), (0, 0))
-        art.waving(screen, "Draw to play", 92, HOUSE.text, (640, 96), t)
-        for i, session in enumerate(self._sessions):
-            game, card = session.game, self._cards[i].move(0, -12 * self._lifts[i])
+        screen.blit(art.backdrop(CANVAS.size, DEFAULT_THEME.panel, DEFAULT_THEME.ground), (0, 0))
+        art.waving(screen, "Draw to play", 92, DEFAULT_THEME.text, (640, 96), t)
+        for i, setup in enumerate(self._setups):
+            game, card = setup.game, self._cards[i].move(0, -12 * self._lifts[i])
             theme = game.theme
             art.panel(
                 screen, card, theme.panel, 22, theme.accent if i == self._menu.focus else theme.edge
@@ -127,6 +127,6 @@ class Launcher(Scene):
             screen,
             "With a mouse, a pen or a finger.      M: mute      F11: full screen",
             22,
-            HOUSE.dim,
+            DEFAULT_THEME.dim,
             center=(640, 676),
         )

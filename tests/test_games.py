@@ -14,11 +14,11 @@ from test_cli import tdg
 from tdg_games import launcher
 from tdg_games.kit.app import open_app
 from tdg_games.kit.autoplay import bot_frames
+from tdg_games.kit.game_setup import GameSetup, PlayOptions
 from tdg_games.kit.hand import Hand
 from tdg_games.kit.round import Paused, Round
 from tdg_games.kit.screens import Results, Title
-from tdg_games.kit.session import Options, Session
-from tdg_games.lemarchand.device import CENTER
+from tdg_games.lemarchand.box import CENTER
 from tdg_games.standard.teaching import teach
 from tdg_runtime import GesturePack, Recognizer
 from tdg_runtime.evaluation.recordings import Rerun
@@ -32,10 +32,10 @@ SCRIBBLE = fit(scribble(np.random.default_rng(3)), pygame.Rect(-80, -80, 160, 16
 
 
 class Player:
-    def __init__(self, app, session):
-        self.app, self.session, self.hand = app, session, Hand(0)
-        self.title = Title(app, session, teach)
-        self.round = self.title.play(session.settings)
+    def __init__(self, app, setup):
+        self.app, self.setup, self.hand = app, setup, Hand(0)
+        self.title = Title(app, setup, teach)
+        self.round = self.title.play(setup.settings)
         self.rules = self.round.rules
 
     def do(self, moves):
@@ -67,7 +67,7 @@ class Player:
             self.wait(0.05)
 
     def finish(self, as_finger=False):
-        for frame, _ in enumerate(bot_frames(self.app, self.session, self.round)):
+        for frame, _ in enumerate(bot_frames(self.app, self.setup, self.round)):
             if as_finger:
                 _turn_mouse_into_finger()
             self.app.frame(1 / 60, draw=frame % 50 == 0)
@@ -107,7 +107,7 @@ def playing(tmp_path):
         if pack:
             pack.save(tmp_path / "pack.yaml")
         path = pack and str(tmp_path / "pack.yaml")
-        options = Options(
+        options = PlayOptions(
             tmp_path / "out",
             path,
             seed=seed,
@@ -115,7 +115,7 @@ def playing(tmp_path):
             autoplay=autoplay,
         )
         with open_app("test", headless=True) as app:
-            yield Player(app, Session.prepare(GAMES[name], options))
+            yield Player(app, GameSetup.prepare(GAMES[name], options))
 
     return start
 
@@ -225,7 +225,7 @@ def test_the_third_failure_banishes_an_arm_and_only_the_first_counts(playing):
         rules = player.rules
         player.wait_for(lambda: rules.arms)
         symbol = rules.arms[0].request.gesture
-        player.drag([rules.device.place_of(symbol)])
+        player.drag([rules.box.place_of(symbol)])
         for _ in range(3):
             assert rules.completed == 0
             player.drag(SCRIBBLE + np.array([1100, 400]))
@@ -237,18 +237,18 @@ def test_the_third_failure_banishes_an_arm_and_only_the_first_counts(playing):
         ]
 
 
-def test_keys_the_mouse_wheel_and_dragging_turn_the_device(playing):
+def test_keys_the_mouse_wheel_and_dragging_turn_the_box(playing):
     with playing("lemarchand") as player:
-        device = player.rules.device
+        box = player.rules.box
         player.post(pygame.KEYDOWN, key=pygame.K_RIGHT)
-        assert device.selected is device.wheels[1]
+        assert box.selected is box.wheels[1]
         framed = set()
         for _ in range(5):
             player.post(pygame.MOUSEWHEEL, y=1)
-            framed.add(device.framed)
-        assert framed == set(device.wheels[1].symbols)
+            framed.add(box.framed)
+        assert framed == set(box.wheels[1].symbols)
         player.drag([CENTER + Vector2(80, 0).rotate(angle) for angle in range(0, 100, 5)])
-        assert device.selected is device.wheels[2]
+        assert box.selected is box.wheels[2]
 
 
 def test_a_full_siege_has_each_symbol_three_times_and_quickens(playing):
@@ -284,13 +284,13 @@ def test_a_request_that_is_never_spotted_keeps_its_samples(playing):
 def test_a_player_teaches_their_handwriting(playing):
     with playing("sleepy-town", pack_of("circle")) as player:
         player.round.leave()
-        teach(player.app, player.session, player.title.show)
+        teach(player.app, player.setup, player.title.show)
         player.drag(SCRIBBLE + np.array([600, 400]))
         player.post(pygame.KEYDOWN, key=pygame.K_RETURN)
         player.wait(2)
         assert player.app.scene is player.title
-        (saved,) = player.session.options.out.glob("*.yaml")
-        for pack in (player.session.pack, GesturePack.load(saved)):
+        (saved,) = player.setup.options.out.glob("*.yaml")
+        for pack in (player.setup.pack, GesturePack.load(saved)):
             assert Recognizer(pack).classify(SCRIBBLE).name == "circle"
 
 

@@ -4,7 +4,7 @@ import pygame
 import pytest
 from shapes import SHAPES, pack_of
 
-from tdg_apps.review import CELLS, Reviewing
+from tdg_apps.review import CELLS, ReviewScreen
 from tdg_games.kit.app import open_app
 from tdg_runtime import FileError
 from tdg_runtime.evaluation.recordings import Rerun
@@ -104,7 +104,7 @@ def test_a_review_changes_the_score_and_not_the_recording(tmp_path):
     path = record(tmp_path)
     raw = path.read_bytes()
     with open_app("test", headless=True) as app:
-        app.scene = scene = Reviewing(app, Recording.load(path))
+        app.scene = scene = ReviewScreen(app, Recording.load(path))
         assert [each.id for each in scene.strokes] == [3, 5, 6, 2, 4, 1]
         for event in (
             pygame.event.Event(pygame.KEYDOWN, key=pygame.K_1),

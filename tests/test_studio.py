@@ -10,18 +10,18 @@ from shapes import pack_of, scribble, shape, stream
 from test_cli import tdg
 from test_examples import EXAMPLES
 
-from tdg_apps.studio import look, panels
+from tdg_apps.studio import layout, panels
 from tdg_apps.studio.document import Document
+from tdg_apps.studio.layout import SLOTS
 from tdg_apps.studio.pads import OscPad, PointerPad
 from tdg_apps.studio.scene import Studio
-from tdg_apps.studio.teaching import SLOTS
 from tdg_games.kit.app import open_app
 from tdg_runtime import FileError, GesturePack, Recognizer
 from tdg_runtime.osc import Listener
 from tdg_runtime.pygame import fit
 from tdg_runtime.synthetic import perform
 
-AREA = look.PAD.inflate(-340, -180)
+AREA = layout.PAD.inflate(-340, -180)
 
 
 def on_pad(name, seed=0, sloppiness=1):
@@ -43,8 +43,8 @@ class Designer:
 
     def settle(self):
         self.frames()
-        self.studio.analyst.finish()
-        while not (self.document.saved or self.document.trouble):
+        self.studio.state.checker.finish()
+        while not (self.document.saved or self.document.save_error):
             self.frames()
         self.frames()
 
@@ -106,14 +106,14 @@ def test_every_edit_is_saved_and_can_be_undone(designer, tmp_path):
     designer.key(pygame.K_TAB)
     designer.type("火")
     designer.draw(on_pad("star"))
-    designer.draw([look.PAD.center])
+    designer.draw([layout.PAD.center])
     designer.draw(on_pad("star", 1))
     assert designer.saved() == {"circle": 1, "zigzag": 1, "火": 2}
     designer.draw([(SLOTS[0].right - 10, SLOTS[0].top + 10)])
     designer.press("Rename")
     designer.key(pygame.K_BACKSPACE)
     designer.type("circle")
-    assert "already" in designer.studio.note
+    assert "already" in designer.studio.state.note
     designer.press("Rename")
     designer.type("!")
     designer.draw([panels.ROWS[0].center])
@@ -131,29 +131,29 @@ def test_a_twin_is_reported_at_once_and_until_it_is_fixed(designer):
     designer.key(pygame.K_TAB)
     designer.type("ring")
     designer.draw(on_pad("circle"))
-    assert "also passes for “circle”" in designer.studio.note
+    assert "also passes for “circle”" in designer.studio.state.note
     designer.settle()
-    assert (designer.studio.findings[0].kind, designer.studio.findings[0].gestures) == (
+    assert (designer.studio.state.findings[0].kind, designer.studio.state.findings[0].gestures) == (
         "confusable",
         ("ring", "circle"),
     )
     designer.key(pygame.K_DELETE)
     designer.draw(on_pad("house"))
     designer.settle()
-    assert "confusable" not in [each.kind for each in designer.studio.findings]
+    assert "confusable" not in [each.kind for each in designer.studio.state.findings]
 
 
 def test_one_click_keeps_a_missed_attempt(designer):
     designer.press("Try")
     designer.draw(on_pad("zigzag"))
-    assert designer.studio.note == "“zigzag”"
+    assert designer.studio.state.note == "“zigzag”"
     odd = on_pad(np.array([(0, 0), (200, 0), (0, 200), (200, 200), (260, 0), (300, 60)]))
     designer.draw(odd)
-    assert "No gesture. The nearest is “zigzag”" in designer.studio.note
+    assert "No gesture. The nearest is “zigzag”" in designer.studio.state.note
     designer.press("Keep as example")
     assert designer.saved() == {"circle": 1, "zigzag": 2}
     designer.draw(odd)
-    assert designer.studio.note == "“zigzag”"
+    assert designer.studio.state.note == "“zigzag”"
 
 
 def test_trying_with_no_button(designer):
@@ -161,10 +161,10 @@ def test_trying_with_no_button(designer):
     designer.press("With a button")
     designer.move(on_pad("circle"))
     designer.frames(40)
-    assert designer.studio.note == "“circle”"
+    assert designer.studio.state.note == "“circle”"
     designer.move([(0, 0), *on_pad("star")])
     designer.frames(60)
-    assert "No gesture" in designer.studio.note
+    assert "No gesture" in designer.studio.state.note
 
 
 def test_ordinary_movement_shows_what_would_fire_and_is_kept(designer, rng):
@@ -226,7 +226,7 @@ def test_work_that_cannot_be_saved_is_rescued(app, tmp_path, monkeypatch):
     (tmp_path / "usb").rmdir()
     designer.draw(on_pad("star"))
     designer.settle()
-    assert "Could not save" in designer.document.trouble
+    assert "Could not save" in designer.document.save_error
     with pytest.raises(FileError, match="Your work is in"):
         designer.studio.close()
     assert len(GesturePack.load(next(tmp_path.rglob("*new.yaml")))) == 1

@@ -313,10 +313,10 @@ def test_a_study_resumes_in_mid_round_and_its_results_make_a_report(protocol, tm
     visit = study.prepare(str(protocol), "../P1", out, None, bot=True)
     with open_app("", headless=True) as app:
         visit.start(app)
-        while not isinstance(app.scene, Round) or visit.session.options.practice:
+        while not isinstance(app.scene, Round) or visit.setup.options.practice:
             app.frame(0)
             study.bot_turn(app, visit, chance)
-        for _ in bot_frames(app, visit.session, played := app.scene):
+        for _ in bot_frames(app, visit.setup, played := app.scene):
             app.frame(1 / 60, draw=False)
             if played.rules.completed == 3:
                 break

@@ -30,7 +30,7 @@ def run(
             pad = OscPad(document, listener, listen, seconds)
         app.scene = studio = Studio(app, document, pad)
         if headless:
-            studio.analyst.finish()
+            studio.state.checker.finish()
         app.run()
         if screenshot:
             save_screenshot(app.screen, screenshot)

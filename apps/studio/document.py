@@ -27,7 +27,7 @@ class Document:
     def __init__(self, pack: GesturePack, path: Path) -> None:
         self.pack, self.path = pack, path
         """`pack` is replaced by each change, and never altered."""
-        self.trouble = ""
+        self.save_error = ""
         self.on_outside_change: Callable[[GesturePack], object] = lambda before: None
         """Called with the earlier pack, once another program's changes have been taken in."""
         self._undos: list[Edit] = []
@@ -89,7 +89,7 @@ class Document:
             prepare_folder(folder := default_folder().with_name("rescued"))
             spares = (folder / f"{n}-{self.path.name}" for n in itertools.count(1))
             self.pack.save(spare := next(each for each in spares if not each.exists()))
-            raise FileError(f"{self.trouble} Your work is in {spare} instead.")
+            raise FileError(f"{self.save_error} Your work is in {spare} instead.")
 
     def _reverse(self, history: list[Edit], opposite: list[Edit]) -> None:
         """Take back one of our own edits, and none of another program's."""
@@ -114,9 +114,9 @@ class Document:
             synced = ours.sync(self.path)
             if synced is not ours:
                 self._take_in(ours, synced)
-            self._saved, self._stamp, self.trouble = synced, seen, ""
+            self._saved, self._stamp, self.save_error = synced, seen, ""
         except (FileError, PackError) as error:
-            self.trouble, self._retry_at = str(error), perf_counter() + RETRY
+            self.save_error, self._retry_at = str(error), perf_counter() + RETRY
 
     def _take_in(self, ours: GesturePack, synced: GesturePack) -> None:
         """Edits go on between frames, so those made since `ours` are made again on `synced`."""

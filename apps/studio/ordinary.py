@@ -4,10 +4,10 @@ from time import perf_counter
 
 import pygame
 
-from tdg_apps.studio.look import GOOD, PAD, SHELF, THEME, WELL, thumbnail
+from tdg_apps.studio.layout import GOOD, INSET, PAD, SHELF, SLOTS, THEME
 from tdg_apps.studio.pads import CORNER, MOST_POINTS, Sample, as_example
+from tdg_apps.studio.pictures import thumbnail
 from tdg_apps.studio.tab import Tab
-from tdg_apps.studio.teaching import SLOTS
 from tdg_games.kit import art
 from tdg_games.kit.menu import Button
 from tdg_runtime import Example, Runtime
@@ -16,7 +16,7 @@ from tdg_runtime.jobs import Job, breathe
 SLICE = 0.004
 
 
-class Ordinary(Tab):
+class OrdinaryTab(Tab):
     title = "Ordinary movement"
     streaming = True
     _samples: list[Sample] | None = None
@@ -72,7 +72,7 @@ class Ordinary(Tab):
             midleft=(SHELF.left + 18, SHELF.top + 30),
         )
         for (name, example), slot in zip(self.fired, SLOTS, strict=False):
-            art.panel(screen, slot, WELL, 10)
+            art.panel(screen, slot, INSET, 10)
             art.put(
                 screen, thumbnail(pack, example, 68, THEME.danger), (slot.centerx, slot.top + 40)
             )
@@ -98,11 +98,11 @@ class Ordinary(Tab):
 
     def _learn(self) -> None:
         if take := self._take:
-            with self.studio.editing() as pack:
+            with self.state.editing() as pack:
                 pack.add_ordinary(take.strokes, times=take.times)
                 self._take, self._job, self.fired = None, None, ()
-                self.studio.say("Learned. What it still sets off is listed on the right.", GOOD)
+                self.state.say("Learned. What it still sets off is listed on the right.", GOOD)
 
     def _forget(self) -> None:
-        with self.studio.editing() as pack:
+        with self.state.editing() as pack:
             pack.clear_ordinary()

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 
 from tdg_apps.studio.document import Document
-from tdg_apps.studio.look import PAD, THEME
+from tdg_apps.studio.layout import PAD, THEME
 from tdg_games.kit import art
 from tdg_games.kit.menu import Button
 from tdg_runtime import Example

@@ -2,28 +2,18 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import pygame
 
-from tdg_apps.studio.look import (
-    FINDINGS,
-    GOOD,
-    LIST,
-    STRICTNESS,
-    THEME,
-    WELL,
-    pressed,
-    scrolled,
-    thumbnail,
-)
+from tdg_apps.studio.layout import FINDINGS, GOOD, INSET, LIST, STRICTNESS, THEME
+from tdg_apps.studio.pictures import thumbnail
+from tdg_apps.studio.pointer import pressed, scrolled
+from tdg_apps.studio.state import StudioState
 from tdg_games.kit import art
 from tdg_games.kit.theme import mix
 from tdg_runtime import Strictness
 from tdg_runtime.checking import Finding
-
-if TYPE_CHECKING:
-    from tdg_apps.studio.scene import Studio
 
 ROWS = [pygame.Rect(LIST.left + 8, LIST.top + 10 + 56 * i, LIST.width - 22, 54) for i in range(10)]
 LEVELS: dict[Strictness, str] = dict(
@@ -66,35 +56,35 @@ def scroll_to(event: pygame.event.Event, area: pygame.Rect, first: int, total: i
 
 
 class GestureList:
-    def __init__(self, studio: "Studio") -> None:
-        self._studio, self._first = studio, 0
+    def __init__(self, state: StudioState) -> None:
+        self._state, self._first = state, 0
 
     def reveal(self, index: int) -> None:
         self._first = min(max(self._first, index + 1 - len(ROWS)), index)
 
     def handle(self, event: pygame.event.Event) -> None:
-        self._first = scroll_to(event, LIST, self._first, len(self._studio.names))
+        self._first = scroll_to(event, LIST, self._first, len(self._state.names))
         for name, row in self._rows():
             if pressed(event, row):
-                self._studio.select(name)
+                self._state.select(name)
 
     def draw(self, screen: pygame.Surface) -> None:
-        studio, pack = self._studio, self._studio.document.pack
+        state, pack = self._state, self._state.document.pack
         troubled = {
-            name for each in studio.findings if each.kind in SERIOUS for name in each.gestures
+            name for each in state.findings if each.kind in SERIOUS for name in each.gestures
         }
         for name, row in self._rows():
-            if name == studio.selected:
+            if name == state.selected:
                 art.panel(screen, row, mix(THEME.panel, THEME.text, 0.08), 10, THEME.accent)
             examples = pack.examples(name) if name in pack else ()
             if examples:
                 art.put(screen, thumbnail(pack, examples[0], 46), (row.left + 30, row.centery))
-            typing = name == studio.selected and studio.typed is not None
-            words = studio.typed if typing else name
+            typing = name == state.selected and state.typed is not None
+            words = state.typed if typing else name
             place = art.text(
                 screen, words or " ", 26, THEME.text, 140, midleft=(row.left + 62, row.top + 19)
             )
-            if typing and studio.pad.now % 1 < 0.6:
+            if typing and state.pad.now % 1 < 0.6:
                 screen.fill(
                     THEME.accent, (place.right + 1 if words else place.left, row.top + 9, 2, 20)
                 )
@@ -112,36 +102,34 @@ class GestureList:
             )
             if name in troubled:
                 art.put(screen, art.disc(5, THEME.danger), (row.right - 14, row.top + 18))
-        scroll_bar(screen, LIST, self._first, len(ROWS), len(studio.names))
+        scroll_bar(screen, LIST, self._first, len(ROWS), len(state.names))
 
     def _rows(self) -> list[tuple[str, pygame.Rect]]:
-        names = self._studio.names
+        names = self._state.names
         self._first = max(min(self._first, len(names) - len(ROWS)), 0)
         return list(zip(names[self._first :], ROWS, strict=False))
 
 
 class Findings:
-    def __init__(self, studio: "Studio") -> None:
-        self._studio, self._first = studio, 0
+    def __init__(self, state: StudioState) -> None:
+        self._state, self._first = state, 0
 
     def handle(self, event: pygame.event.Event) -> None:
-        self._first = scroll_to(event, FINDINGS, self._first, len(self._studio.findings))
+        self._first = scroll_to(event, FINDINGS, self._first, len(self._state.findings))
         for finding, card, _, _ in self._cards():
             if pressed(event, card) and finding.gestures:
-                self._studio.select(finding.gestures[0], finding.example or 0)
+                self._state.select(finding.gestures[0], finding.example or 0)
 
     def draw(self, screen: pygame.Surface) -> None:
-        studio, left = self._studio, FINDINGS.left + 16
-        checkup, cards = studio.analyst.checkup, list(self._cards())
+        state, left = self._state, FINDINGS.left + 16
+        checkup, cards = state.checker.checkup, list(self._cards())
         art.text(screen, "Will it work?", 28, THEME.text, midleft=(left, FINDINGS.top + 26))
         status = (
-            "checking"
-            if studio.analyst.busy
-            else f"{len(studio.findings)} to look at" * bool(cards)
+            "checking" if state.checker.busy else f"{len(state.findings)} to look at" * bool(cards)
         )
         art.text(screen, status, 20, THEME.dim, midright=(FINDINGS.right - 16, FINDINGS.top + 27))
         for finding, card, problem, advice in cards:
-            art.panel(screen, card, WELL, 10)
+            art.panel(screen, card, INSET, 10)
             color = THEME.danger if finding.kind in SERIOUS else THEME.accent
             pygame.draw.rect(
                 screen, color, (card.left + 7, card.top + 10, 3, card.height - 20), border_radius=2
@@ -156,8 +144,8 @@ class Findings:
                     card.width - 26,
                     topleft=(card.left + 18, card.top + 10 + 18 * i + 3 * (i >= len(problem))),
                 )
-        scroll_bar(screen, FINDINGS, self._first, len(cards), len(studio.findings))
-        if not cards and not studio.analyst.busy:
+        scroll_bar(screen, FINDINGS, self._first, len(cards), len(state.findings))
+        if not cards and not state.checker.busy:
             words = (
                 "Nothing stands in its way." if checkup else "Problems appear here as you teach."
             )
@@ -167,7 +155,7 @@ class Findings:
             art.text(screen, cost, 18, THEME.dim, 286, midleft=(left, FINDINGS.bottom - 17))
 
     def _cards(self) -> Iterator[tuple[Finding, pygame.Rect, list[str], list[str]]]:
-        findings, top = self._studio.findings, FINDINGS.top + 50
+        findings, top = self._state.findings, FINDINGS.top + 50
         self._first = max(min(self._first, len(findings) - 1), 0)
         for finding in findings[self._first :]:
             problem, advice = (
@@ -184,17 +172,17 @@ class Findings:
 
 
 class StrictnessControl:
-    def __init__(self, studio: "Studio") -> None:
-        self._studio = studio
+    def __init__(self, state: StudioState) -> None:
+        self._state = state
 
     def handle(self, event: pygame.event.Event) -> None:
         for level, stop in zip(LEVELS, STOPS, strict=True):
-            if pressed(event, stop) and level != self._studio.document.pack.strictness:
-                with self._studio.editing() as pack:
+            if pressed(event, stop) and level != self._state.document.pack.strictness:
+                with self._state.editing() as pack:
                     pack.strictness = level
 
     def draw(self, screen: pygame.Surface) -> None:
-        chosen, area = self._studio.document.pack.strictness, STRICTNESS
+        chosen, area = self._state.document.pack.strictness, STRICTNESS
         art.text(
             screen, chosen.capitalize(), 28, THEME.text, midleft=(area.left + 16, area.top + 26)
         )

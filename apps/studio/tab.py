@@ -1,27 +1,23 @@
 """What the middle of the studio shows."""
 
-from typing import TYPE_CHECKING
-
 import pygame
 
 from tdg_apps.studio.pads import Sample
+from tdg_apps.studio.state import StudioState
 from tdg_games.kit.menu import Button
 from tdg_runtime import Example
-
-if TYPE_CHECKING:
-    from tdg_apps.studio.scene import Studio
 
 
 class Tab:
     title = ""
     streaming = False
 
-    def __init__(self, studio: "Studio") -> None:
-        self.studio, self.document, self.analyst, self.pad = (
-            studio,
-            studio.document,
-            studio.analyst,
-            studio.pad,
+    def __init__(self, state: StudioState) -> None:
+        self.state, self.document, self.checker, self.pad = (
+            state,
+            state.document,
+            state.checker,
+            state.pad,
         )
 
     @property

@@ -4,15 +4,18 @@ from functools import lru_cache, partial
 
 import pygame
 
-from tdg_apps.studio.look import GOOD, PAD, SHELF, THEME, WELL, pressed, scrolled, thumbnail
+from tdg_apps.studio.layout import GOOD, INSET, PAD, SHELF, SLOTS, THEME
+from tdg_apps.studio.pictures import thumbnail
+from tdg_apps.studio.pointer import pressed, scrolled
+from tdg_apps.studio.state import StudioState
 from tdg_apps.studio.tab import Tab
 from tdg_games.kit import art
+from tdg_games.kit.app import App
 from tdg_games.kit.menu import Button
 from tdg_games.kit.theme import RGB, mix
 from tdg_runtime import Example
 from tdg_runtime.pygame import Ghost, project, sketch
 
-SLOTS = [pygame.Rect(SHELF.left + 14 + 106 * i, SHELF.top + 58, 100, 100) for i in range(6)]
 STAGE = PAD.inflate(-300, -140)
 OPTIONS = {
     "any_rotation": "Any rotation",
@@ -23,30 +26,34 @@ OPTIONS = {
 }
 
 
-class Teaching(Tab):
+class TeachTab(Tab):
     title = "Teach"
-    shown = 0
-    """The example that the pad shows."""
+
+    def __init__(self, state: StudioState, app: App) -> None:
+        super().__init__(state)
+        self._app = app
+        self.shown = 0
+        """The example that the pad shows."""
 
     @property
     def examples(self) -> tuple[Example, ...]:
-        pack, name = self.document.pack, self.studio.selected
+        pack, name = self.document.pack, self.state.selected
         return pack.examples(name) if name in pack else ()
 
     @property
     def prompt(self) -> str:
-        return f"{self.pad.how} “{self.studio.selected}”{' again' * bool(self.examples)}"
+        return f"{self.pad.how} “{self.state.selected}”{' again' * bool(self.examples)}"
 
     def buttons(self) -> list[Button]:
         def row(right: int, width: int) -> pygame.Rect:
             return pygame.Rect(SHELF.right - right, SHELF.top + 12, width, 34)
 
         buttons = [
-            Button("Rename", self.studio.rename, row(254, 96), pygame.K_F2),
-            Button("Delete gesture", self.studio.delete, row(150, 136)),
+            Button("Rename", self.state.rename, row(254, 96), pygame.K_F2),
+            Button("Delete gesture", self.state.delete, row(150, 136)),
         ]
         if self.examples and not self.pad.active:
-            options = self.document.pack.options(self.studio.selected)
+            options = self.document.pack.options(self.state.selected)
             for i, (option, label) in enumerate(OPTIONS.items()):
                 place, on = (
                     pygame.Rect(PAD.left + 14, PAD.top + 62 + 40 * i, 128, 32),
@@ -63,12 +70,12 @@ class Teaching(Tab):
         return buttons
 
     def take(self, take: Example) -> None:
-        name = self.studio.selected
+        name = self.state.selected
         verdict = self._verdict(name, take)
-        with self.studio.editing() as pack:
+        with self.state.editing() as pack:
             pack.add(name, take.strokes, times=take.times, trim=self.pad.trims)
             self.shown = len(pack.examples(name)) - 1
-            self.studio.say(*verdict)
+            self.state.say(*verdict)
 
     def handle(self, event: pygame.event.Event) -> None:
         self._turn(scrolled(event, SHELF))
@@ -84,7 +91,7 @@ class Teaching(Tab):
         self._turn(0)
 
     def draw(self, screen: pygame.Surface) -> None:
-        pack, examples, t = self.document.pack, self.examples, self.studio.app.time
+        pack, examples, t = self.document.pack, self.examples, self._app.time
         if examples and not self.pad.active:
             if pack.dimensions == 2:
                 _ghost(examples[self.shown], pack.y_axis == "up").draw(screen, STAGE.center, t)
@@ -97,12 +104,12 @@ class Teaching(Tab):
         art.text(screen, count, 26, THEME.text, midleft=(SHELF.left + 18, SHELF.top + 30))
         odd = {
             each.example
-            for each in self.studio.findings
-            if each.gestures[:1] == (self.studio.selected,)
+            for each in self.state.findings
+            if each.gestures[:1] == (self.state.selected,)
         }
         for index, slot in self._slots():
             border = THEME.accent if index == self.shown else THEME.danger if index in odd else None
-            art.panel(screen, slot, WELL, 10, border)
+            art.panel(screen, slot, INSET, 10, border)
             art.put(
                 screen,
                 thumbnail(pack, examples[index], 80, THEME.danger if index in odd else THEME.ink),
@@ -134,17 +141,17 @@ class Teaching(Tab):
         self.shown = max(min(self.shown + pages * len(SLOTS), len(self.examples) - 1), 0)
 
     def _allow(self, option: str, on: bool) -> None:
-        with self.studio.editing() as pack:
-            pack.set_options(self.studio.selected, **{option: on})
+        with self.state.editing() as pack:
+            pack.set_options(self.state.selected, **{option: on})
 
     def _delete(self, index: int) -> None:
-        with self.studio.editing() as pack:
-            pack.remove(self.studio.selected, index)
-            self.studio.say("Deleted the example. Undo brings it back.")
+        with self.state.editing() as pack:
+            pack.remove(self.state.selected, index)
+            self.state.say("Deleted the example. Undo brings it back.")
 
     def _verdict(self, name: str, take: Example) -> tuple[str, RGB]:
         """From what was learned before this example, so that it comes at once."""
-        recognizer, learned = self.analyst.recognizer, self.analyst.learned
+        recognizer, learned = self.checker.recognizer, self.checker.learned
         usable = recognizer and learned.dimensions == take.points.shape[1]
         sure = (
             [m.name for m in recognizer.rank(take.strokes) if m.confidence >= 0.5]
@@ -167,4 +174,4 @@ def _cross(slot: pygame.Rect) -> pygame.Rect:
 @lru_cache(maxsize=4)
 def _ghost(example: Example, upside_down: bool) -> Ghost:
     upright = Example(tuple(stroke * (1, -1 if upside_down else 1) for stroke in example.strokes))
-    return Ghost(upright, STAGE.size, mix(WELL, THEME.ink, 0.6), 5)
+    return Ghost(upright, STAGE.size, mix(INSET, THEME.ink, 0.6), 5)

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 import pygame
 
-from tdg_apps.studio.look import GOOD, PAD, SHELF, THEME, WELL, thumbnail
+from tdg_apps.studio.layout import GOOD, INSET, PAD, SHELF, THEME
 from tdg_apps.studio.pads import CORNER, SMALLEST, Sample, as_example
+from tdg_apps.studio.pictures import thumbnail
 from tdg_apps.studio.tab import Tab
 from tdg_games.kit import art
 from tdg_games.kit.menu import Button
@@ -18,13 +19,13 @@ from tdg_runtime.pygame import project, sketch
 ROWS = [
     pygame.Rect(SHELF.left + 14, SHELF.top + 30 + 46 * i, SHELF.width - 28, 44) for i in range(3)
 ]
-COLORS = (THEME.accent, mix(WELL, THEME.danger, 0.55))
+COLORS = (THEME.accent, mix(INSET, THEME.danger, 0.55))
 STAGE = PAD.inflate(-280, -150)
 REST = 0.7  # seconds, after which a pointer's movement that fired nothing was a missed attempt
 LONGEST = 4.0  # seconds of a stream that an attempt may take
 
 
-class Trying(Tab):
+class TryTab(Tab):
     title = "Try"
     attempt: Example | None = None
     _spotted: str | None = None
@@ -57,7 +58,7 @@ class Trying(Tab):
         self.attempt, self._spotted, self._ranked = take, None, None
 
     def sample(self, sample: Sample | None) -> None:
-        if not (runtime := self.analyst.runtime):
+        if not (runtime := self.checker.runtime):
             return
         if sample is None:
             self._recent = ()
@@ -71,16 +72,16 @@ class Trying(Tab):
             runtime.push(sample[1], sample[0])
 
     def update(self) -> None:
-        now, analyst = self.pad.now - self._lag, self.analyst
-        for gesture in analyst.runtime.update(now) if analyst.runtime else ():
+        now, checker = self.pad.now - self._lag, self.checker
+        for gesture in checker.runtime.update(now) if checker.runtime else ():
             self.take(Example((gesture.points,), (gesture.times,)))
             self._spotted, self._recent = gesture.name, ()
         if self._recent and now - self._recent[-1][0] > REST and not self.pad.trims:
             self._missed()
         if self._ranked is not self.document.pack:
             self._nearest, self._picture = (), None
-            if self.attempt and analyst.learned is self.document.pack:
-                self._explain(self.attempt, analyst.learned)
+            if self.attempt and checker.learned is self.document.pack:
+                self._explain(self.attempt, checker.learned)
 
     def draw(self, screen: pygame.Surface) -> None:
         if self._picture and not self.pad.active:
@@ -106,7 +107,7 @@ class Trying(Tab):
             screen.fill(THEME.text, (bar.centerx - 1, bar.top - 5, 2, bar.height + 10))
 
     def _explain(self, attempt: Example, pack: GesturePack) -> None:
-        recognizer, self._ranked = self.analyst.recognizer, pack
+        recognizer, self._ranked = self.checker.recognizer, pack
         if not recognizer or attempt.points.shape[1] != pack.dimensions:
             return
         self._nearest = tuple(recognizer.rank(attempt.strokes)[: len(ROWS)])
@@ -123,13 +124,13 @@ class Trying(Tab):
             return
         best = self._nearest[0]
         if self._spotted or (self._spotted is None and best.confidence >= 0.5):
-            self.studio.say(f"“{self._spotted or best.name}”", GOOD)
+            self.state.say(f"“{self._spotted or best.name}”", GOOD)
         elif best.confidence >= 0.5:
-            self.studio.say(
+            self.state.say(
                 f"Not spotted, though with a button it would pass as “{best.name}”.", THEME.accent
             )
         else:
-            self.studio.say(
+            self.state.say(
                 f"No gesture. The nearest is “{best.name}”, drawn in gold.", THEME.danger
             )
 
@@ -143,10 +144,10 @@ class Trying(Tab):
 
     def _keep(self, name: str) -> None:
         if attempt := self.attempt:
-            with self.studio.editing() as pack:
+            with self.state.editing() as pack:
                 pack.add(name, attempt.strokes, times=attempt.times, trim=self.pad.trims)
                 self.attempt = None
-                self.studio.say(f"Kept as an example of “{name}”.", GOOD)
+                self.state.say(f"Kept as an example of “{name}”.", GOOD)
 
     def _toggle(self) -> None:
         self.streaming, self._recent = not self.streaming, ()

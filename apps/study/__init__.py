@@ -11,9 +11,9 @@ from tdg_apps.study.protocol import find_protocol, read_protocol
 from tdg_apps.study.visit import Visit
 from tdg_games.kit.app import FPS, App, open_app
 from tdg_games.kit.autoplay import autoplay
+from tdg_games.kit.game_setup import GameSetup, PlayOptions
 from tdg_games.kit.hand import Hand
 from tdg_games.kit.round import Round
-from tdg_games.kit.session import Options, Session
 from tdg_games.launcher import installed_games
 from tdg_runtime import FileError, InputError
 from tdg_runtime.formats import convert
@@ -29,7 +29,7 @@ def prepare(
         )
     path, games = find_protocol(study), installed_games()
     protocol, out = read_protocol(path), out or Path(f"{path.stem}-results")
-    sessions = {}
+    setups = {}
     for condition in protocol.all_conditions:
         if condition.game not in games:
             raise FileError(
@@ -37,25 +37,25 @@ def prepare(
             )
         game, options = (
             games[condition.game],
-            Options(out, protocol.pack, participant, autoplay=bot),
+            PlayOptions(out, protocol.pack, participant, autoplay=bot),
         )
-        session = sessions[condition.name] = Session.prepare(game, options)
+        setup = setups[condition.name] = GameSetup.prepare(game, options)
         # Help would change how people draw, which is what a study measures.
         settings: dict[str, Any] = {
             "assist": False,
             "tutorial": not protocol.practice,
             **condition.settings,
         }
-        session.settings = convert(
+        setup.settings = convert(
             path, settings | ({"samples": samples} if samples else {}), game.settings
         )
-        drawn = sessions[protocol.all_conditions[0].name].settings.samples
+        drawn = setups[protocol.all_conditions[0].name].settings.samples
         if condition.templates > drawn and not samples:
             raise FileError(
                 f"{path}: {condition.name!r} needs {condition.templates} templates, and the "
                 f"baseline has {drawn} samples."
             )
-    return Visit(protocol, sessions, out, participant, bot)
+    return Visit(protocol, setups, out, participant, bot)
 
 
 def run(
@@ -81,7 +81,7 @@ def run(
 def bot_turn(app: App, visit: Visit, chance: random.Random) -> None:
     """Play one round, or fill in one form."""
     if isinstance(app.scene, Round):
-        autoplay(app, visit.session, app.scene, None)
+        autoplay(app, visit.setup, app.scene, None)
     elif isinstance(app.scene, Form):
         hand, pace = Hand(0), pygame.time.Clock()
         for place in app.scene.bot_clicks(chance):

@@ -11,7 +11,7 @@ from tdg_games.kit import art
 from tdg_games.kit.app import App, Scene
 from tdg_games.kit.menu import Button, Menu
 from tdg_games.kit.theme import CANVAS
-from tdg_games.kit.theme import HOUSE as THEME
+from tdg_games.kit.theme import DEFAULT_THEME as THEME
 from tdg_runtime.pygame import pointer_report
 from tdg_runtime.recording import SCALES
 

@@ -12,9 +12,9 @@ from msgspec import structs
 from tdg_apps.study.forms import Choice, Notice, Workload, pages
 from tdg_apps.study.protocol import Condition, Protocol
 from tdg_games.kit.app import App, Scene
+from tdg_games.kit.game_setup import GameSetup
 from tdg_games.kit.round import Round
 from tdg_games.kit.rules import Settings
-from tdg_games.kit.session import Session
 from tdg_runtime import Example, FileError, GesturePack
 from tdg_runtime.formats import file_names
 from tdg_runtime.recording import (
@@ -39,15 +39,15 @@ class Visit:
     def __init__(
         self,
         protocol: Protocol,
-        sessions: dict[str, Session],
+        setups: dict[str, GameSetup],
         out: Path,
         participant: str,
         synthetic: bool,
     ) -> None:
-        self._protocol, self._sessions = protocol, sessions
+        self._protocol, self._setups = protocol, setups
         self.folder = out / next(file_names([participant]))
         self._path = self.folder / SHEET
-        self.session = next(iter(sessions.values()))
+        self.setup = next(iter(setups.values()))
         """That of the latest round."""
         self.finished = False
         if self._path.exists():
@@ -56,7 +56,7 @@ class Visit:
                 protocol.title,
                 participant,
                 synthetic,
-                set(sessions),
+                set(setups),
             ):
                 who = "a bot" if sheet.synthetic else "a person"
                 raise FileError(
@@ -120,15 +120,15 @@ class Visit:
 
     def _condition(self, condition: Condition, part: str) -> Steps:
         """Participants are not told a condition's name, which might sway them."""
-        session = self._sessions[condition.name]
-        session = replace(
-            session, options=replace(session.options, out=self.folder, condition=condition.name)
+        setup = self._setups[condition.name]
+        setup = replace(
+            setup, options=replace(setup.options, out=self.folder, condition=condition.name)
         )
         if condition.templates:
-            session.pack = self._own_pack(session.pack, condition.templates)
-        game, settings = session.game, session.settings
+            setup.pack = self._own_pack(setup.pack, condition.templates)
+        game, settings = setup.game, setup.settings
         heading, blurb = f"{part}: {game.title}", pages(game.blurb)[0]
-        practice = replace(session, options=replace(session.options, practice=True))
+        practice = replace(setup, options=replace(setup.options, practice=True))
         if self._protocol.practice and game.name not in self.sheet.practised:
             yield self._notice(
                 heading,
@@ -144,7 +144,7 @@ class Visit:
             )
             self.sheet.practised.append(game.name)
             self.sheet.save(self._path)
-        while rest := self._rest(condition.name, settings, len(session.pack)):
+        while rest := self._rest(condition.name, settings, len(setup.pack)):
             choices = [
                 "Carry on" if rest.already else "Begin",
                 *["Practise"] * self._protocol.practice,
@@ -156,7 +156,7 @@ class Visit:
             ) == "Practise":
                 yield self._round(practice, structs.replace(settings, samples=1, short=True))
             else:
-                yield self._round(session, rest)
+                yield self._round(setup, rest)
 
     @property
     def _footer(self) -> str:
@@ -168,9 +168,9 @@ class Visit:
     def _notice(self, heading: str, lines: list[str], *choices: str) -> Callable[..., Scene]:
         return partial(Notice, self._app, heading, self._footer, lines, choices)
 
-    def _round(self, session: Session, settings: Settings) -> Callable[..., Scene]:
-        self.session = session
-        return partial(Round, self._app, session, settings)
+    def _round(self, setup: GameSetup, settings: Settings) -> Callable[..., Scene]:
+        self.setup = setup
+        return partial(Round, self._app, setup, settings)
 
     def _recordings(self, condition: str) -> list[Recording]:
         whole = (path for path in find_recordings(self.folder) if path.stat().st_size)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from tdg_games.follow_the_leader.rules import Following, LeaderSettings
+from tdg_games.follow_the_leader.rules import LeaderRules, LeaderSettings
 from tdg_games.follow_the_leader.view import THEME, PondView, poster
 from tdg_games.kit.game import Game
 from tdg_games.kit.hand import Hand
 
 
-def bot(rules: Following, hand: Hand) -> Iterator[None]:
+def bot(rules: LeaderRules, hand: Hand) -> Iterator[None]:
     while True:
         if request := rules.request:
             yield from hand.wait(0.3)
@@ -31,7 +31,7 @@ GAME = Game(
     theme=THEME,
     pack="town",
     settings=LeaderSettings,
-    rules=Following,
+    rules=LeaderRules,
     view=PondView,
     poster=poster,
     bot=bot,

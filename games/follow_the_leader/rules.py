@@ -27,7 +27,7 @@ class LeaderSettings(Settings):
     """Seconds for which a request stands."""
 
 
-class Following(Rules[LeaderSettings]):
+class LeaderRules(Rules[LeaderSettings]):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self.continuous = self.settings.continuous

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
-from tdg_games.follow_the_leader.rules import BEST_MULTIPLIER, REACH, STREAK_SECONDS, Following
+from tdg_games.follow_the_leader.rules import BEST_MULTIPLIER, REACH, STREAK_SECONDS, LeaderRules
 from tdg_games.kit import art, hud
 from tdg_games.kit.theme import CANVAS, Theme, mix
 from tdg_runtime.pygame import draw_stroke
@@ -77,7 +77,7 @@ def _firefly(heading: int, beat: int) -> pygame.Surface:
 
 
 class PondView:
-    def __init__(self, rules: Following) -> None:
+    def __init__(self, rules: LeaderRules) -> None:
         self._rules, chance = rules, random.Random(4)
         self._pond = art.backdrop(CANVAS.size, THEME.panel, THEME.ground).copy()
         for _ in range(110):  # the stars' reflections

@@ -33,7 +33,7 @@ class App:
         self.speaker = Speaker(enabled=not headless)
         self.scene = Scene()
         self.running = True
-        self.calm = False
+        self.reduced_motion = False
         """Reduced motion: no shake, flashes, particles or swaying scenery."""
         self.time = 0.0
         """For decoration. It stands still under reduced motion."""
@@ -42,7 +42,7 @@ class App:
         self.hand: CameraInput | None = None
 
     def frame(self, dt: float, draw: bool = True) -> None:
-        self.time += 0 if self.calm else dt
+        self.time += 0 if self.reduced_motion else dt
         if self.hand:
             self.hand.update()
         for event in pygame.event.get():
@@ -75,8 +75,8 @@ class App:
     def quit(self) -> None:
         self.running = False
 
-    def toggle_calm(self) -> None:
-        self.calm = not self.calm
+    def toggle_reduced_motion(self) -> None:
+        self.reduced_motion = not self.reduced_motion
 
     def toggle_fullscreen(self) -> None:
         with suppress(pygame.error):  # not every video driver can

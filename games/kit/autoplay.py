@@ -6,19 +6,19 @@ from pathlib import Path
 import pygame
 
 from tdg_games.kit.app import FPS, App
+from tdg_games.kit.game_setup import GameSetup
 from tdg_games.kit.hand import Hand
 from tdg_games.kit.round import Paused, Round
-from tdg_games.kit.session import Session
 from tdg_runtime import TDGError
 from tdg_runtime.pygame import save_screenshot
 
 PATIENCE = 180  # seconds of play without progress
 
 
-def bot_frames(app: App, session: Session, played: Round) -> Iterator[Hand]:
+def bot_frames(app: App, setup: GameSetup, played: Round) -> Iterator[Hand]:
     """Post each frame's input, until the round is over."""
     hand = Hand(played.rules.random.getrandbits(32))
-    moves = session.game.bot(played.rules, hand)
+    moves = setup.game.bot(played.rules, hand)
     completed, since = 0, 0.0
     while app.running and isinstance(app.scene, Round | Paused):
         if played.rules.completed > completed:
@@ -30,10 +30,10 @@ def bot_frames(app: App, session: Session, played: Round) -> Iterator[Hand]:
         yield hand
 
 
-def autoplay(app: App, session: Session, played: Round, screenshot: Path | None) -> None:
+def autoplay(app: App, setup: GameSetup, played: Round, screenshot: Path | None) -> None:
     """Without a window this runs as fast as it can, and draws only now and then."""
     rules, pace = played.rules, pygame.time.Clock()
-    for frame, hand in enumerate(bot_frames(app, session, played)):
+    for frame, hand in enumerate(bot_frames(app, setup, played)):
         pose = (
             screenshot
             and rules.completed >= rules.total // 2

@@ -47,14 +47,14 @@ class Effects:
             "pickup": (theme.ink, 14, 0),
         }
 
-    def show(self, cue: Cue, calm: bool) -> None:
+    def show(self, cue: Cue, reduced_motion: bool) -> None:
         if cue.kind not in self._looks:
             return
         color, count, shake = self._looks[cue.kind]
         self._bursts.append(
-            _Burst(Vector2(cue.place), cue.words, color, bright=count > 0 and not calm)
+            _Burst(Vector2(cue.place), cue.words, color, bright=count > 0 and not reduced_motion)
         )
-        if calm:
+        if reduced_motion:
             return
         self._shake = max(self._shake, shake)
         for _ in range(min(count, MOST_PARTICLES - len(self._particles))):

@@ -9,28 +9,28 @@ from tdg_games.kit import art
 from tdg_games.kit.app import App, Scene
 from tdg_games.kit.assist import Assist
 from tdg_games.kit.effects import Effects
+from tdg_games.kit.game_setup import GameSetup
 from tdg_games.kit.menu import Button, Menu, column
 from tdg_games.kit.rules import Settings
-from tdg_games.kit.session import Session
 from tdg_games.kit.theme import CANVAS, Theme
 from tdg_runtime.osc import forward
 from tdg_runtime.pygame import GestureInput, Report, pointer_report
 from tdg_runtime.recording import Recorder, Sample
 
 STEP = 1 / 60
-CURTAIN = 1.2  # seconds from the last gesture to the results
+RESULTS_DELAY = 1.2  # seconds from the last gesture to the results
 
 
 class Round(Scene):
     """`then` is called with this round when it has finished or the player has left it."""
 
     def __init__(
-        self, app: App, session: Session, settings: Settings, then: Callable[["Round"], object]
+        self, app: App, setup: GameSetup, settings: Settings, then: Callable[["Round"], object]
     ) -> None:
-        game, options, seed = session.game, session.options, session.next_seed()
+        game, options, seed = setup.game, setup.options, setup.next_seed()
         self._app, self._theme, self._then = app, game.theme, then
         self.gestures = GestureInput(
-            session.pack,
+            setup.pack,
             continuous=getattr(settings, "continuous", False),
             budget_ms=None
             if options.autoplay
@@ -42,7 +42,7 @@ class Round(Scene):
             forward(self.gestures, *options.send)
         self.recorder = self.gestures.recorder = Recorder(
             options.out,
-            session.pack,
+            setup.pack,
             game=game.name,
             participant=options.participant,
             synthetic=options.autoplay,
@@ -54,7 +54,7 @@ class Round(Scene):
             practice=options.practice,
         )
         print(f"Recording to {self.recorder.path}", flush=True)
-        self.rules = game.rules(settings, session.pack, seed, self.recorder)
+        self.rules = game.rules(settings, setup.pack, seed, self.recorder)
         self._view, self._effects = game.view(self.rules), Effects(game.theme)
         self._pause = Menu(
             app,
@@ -95,12 +95,12 @@ class Round(Scene):
             self._assist.update(rules.expected, rules.now)
         self._effects.step(dt)
         for cue in rules.cues:
-            self._effects.show(cue, self._app.calm)
+            self._effects.show(cue, self._app.reduced_motion)
             self._app.speaker.play(cue.kind)
         rules.cues.clear()
         self.recorder.flush()
         self._finished_for += dt * rules.done
-        if self._finished_for > CURTAIN:
+        if self._finished_for > RESULTS_DELAY:
             self.leave()
 
     def draw(self, screen: pygame.Surface) -> None:
@@ -164,7 +164,10 @@ class Paused(Scene):
             [
                 ("Carry on", lambda: setattr(app, "scene", paused)),
                 (lambda: f"Sound: {'off' if app.speaker.muted else 'on'}", app.speaker.toggle),
-                (lambda: f"Motion: {'reduced' if app.calm else 'full'}", app.toggle_calm),
+                (
+                    lambda: f"Motion: {'reduced' if app.reduced_motion else 'full'}",
+                    app.toggle_reduced_motion,
+                ),
                 ("Full screen", app.toggle_fullscreen),
                 ("Leave the round", paused.leave),
             ],

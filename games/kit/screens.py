@@ -9,55 +9,55 @@ from msgspec.structs import replace
 
 from tdg_games.kit import art
 from tdg_games.kit.app import App, Scene
+from tdg_games.kit.game_setup import GameSetup
 from tdg_games.kit.menu import Button, Menu, column
 from tdg_games.kit.round import Round
 from tdg_games.kit.rules import Settings
-from tdg_games.kit.session import Session
 from tdg_games.kit.theme import CANVAS, mix
 from tdg_runtime.pygame import Ghost
 
 # Shows a screen on which the player teaches their handwriting, and then calls back.
-Teacher = Callable[[App, Session, Callable[[], object]], None]
+Teacher = Callable[[App, GameSetup, Callable[[], object]], None]
 
 
 class Title(Scene):
-    def __init__(self, app: App, session: Session, teach: Teacher | None) -> None:
-        self._app, self._session = app, session
-        game, pack = session.game, session.pack
+    def __init__(self, app: App, setup: GameSetup, teach: Teacher | None) -> None:
+        self._app, self._setup = app, setup
+        game, pack = setup.game, setup.pack
         self._ghosts = [
             Ghost(pack.examples(name)[0], (130, 130), game.theme.ink) for name in pack.names[:6]
         ]
         choices: list[tuple[str | Callable[[], str], Callable[[], object]]] = [
-            (label, partial(self.play, replace(session.settings, **changes)))
+            (label, partial(self.play, replace(setup.settings, **changes)))
             for label, changes in game.modes.items()
         ]
         if teach:
-            choices.append(("Teach it your handwriting", partial(teach, app, session, self.show)))
-        buttons = column(330, [*choices, ("Back", lambda: session.leave())])
+            choices.append(("Teach it your handwriting", partial(teach, app, setup, self.show)))
+        buttons = column(330, [*choices, ("Back", lambda: setup.leave())])
         buttons[-1].key = pygame.K_ESCAPE
         self._menu = Menu(app, game.theme, buttons)
 
     def show(self) -> None:
         self._app.scene = self
-        self._app.speaker.tune_to(self._session.game.theme)
-        pygame.display.set_caption(self._session.game.title)
+        self._app.speaker.tune_to(self._setup.game.theme)
+        pygame.display.set_caption(self._setup.game.title)
 
     def play(self, settings: Settings) -> Round:
         def afterwards(played: Round) -> None:
             if played.rules.done:
                 again = partial(self.play, replace(settings, tutorial=False))
-                self._app.scene = Results(self._app, self._session, played, again, self.show)
+                self._app.scene = Results(self._app, self._setup, played, again, self.show)
             else:
                 self.show()
 
-        self._app.scene = started = Round(self._app, self._session, settings, afterwards)
+        self._app.scene = started = Round(self._app, self._setup, settings, afterwards)
         return started
 
     def handle(self, event: pygame.event.Event) -> None:
         self._menu.handle(event)
 
     def draw(self, screen: pygame.Surface) -> None:
-        game, t = self._session.game, self._app.time
+        game, t = self._setup.game, self._app.time
         theme = game.theme
         screen.blit(art.backdrop(CANVAS.size, theme.panel, theme.ground), (0, 0))
         for i, ghost in enumerate(self._ghosts):
@@ -68,7 +68,9 @@ class Title(Scene):
         art.waving(screen, game.title, 104, theme.accent, (640, 130), t)
         art.paragraph(screen, game.blurb, 28, theme.text, (640, 210), 620)
         self._menu.draw(screen)
-        note = f"Your strokes are saved in {self._session.options.out}, and nothing leaves this machine."
+        note = (
+            f"Your strokes are saved in {self._setup.options.out}, and nothing leaves this machine."
+        )
         art.text(screen, note, 21, theme.dim, center=(640, 672))
         art.text(
             screen,
@@ -83,12 +85,12 @@ class Results(Scene):
     def __init__(
         self,
         app: App,
-        session: Session,
+        setup: GameSetup,
         played: Round,
         again: Callable[[], object],
         back: Callable[[], object],
     ) -> None:
-        self._app, self._theme, self._round = app, session.game.theme, played
+        self._app, self._theme, self._round = app, setup.game.theme, played
         self._picture, self._age = art.dimmed(played.draw_world), 0.0
         buttons = [
             Button("Play again", again, pygame.Rect(400, 520, 230, 52), pygame.K_r),
@@ -101,7 +103,7 @@ class Results(Scene):
         self._menu.handle(event)
 
     def update(self, dt: float) -> None:
-        self._age += 10 if self._app.calm else dt
+        self._age += 10 if self._app.reduced_motion else dt
 
     def draw(self, screen: pygame.Surface) -> None:
         theme, rules = self._theme, self._round.rules

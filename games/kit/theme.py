@@ -35,6 +35,6 @@ def mix(a: RGB, b: RGB, share: float) -> RGB:
     return red, green, blue
 
 
-HOUSE = Theme(
+DEFAULT_THEME = Theme(
     (15, 18, 32), (27, 32, 56), (232, 236, 250), (255, 205, 100), (120, 220, 255), (240, 120, 130)
 )

@@ -6,20 +6,20 @@ from pygame import Vector2
 
 from tdg_games.kit.game import Game
 from tdg_games.kit.hand import Hand
-from tdg_games.lemarchand.rules import BoxSettings, Siege
+from tdg_games.lemarchand.rules import BoxRules, BoxSettings
 from tdg_games.lemarchand.sprites import THEME
 from tdg_games.lemarchand.view import BoxView, poster
 
 
-def bot(rules: Siege, hand: Hand) -> Iterator[None]:
+def bot(rules: BoxRules, hand: Hand) -> Iterator[None]:
     while True:
         yield from hand.wait(0.3)
         if not rules.arms or rules.arms[0].advance < 0.55:
             continue
         name = rules.arms[0].request.gesture
-        if rules.device.framed != name:
-            yield from hand.glide(rules.device.place_of(name))
-            hand.move(rules.device.place_of(name))
+        if rules.box.framed != name:
+            yield from hand.glide(rules.box.place_of(name))
+            hand.move(rules.box.place_of(name))
             for held in (True, False):
                 hand.button(held)
                 yield
@@ -37,7 +37,7 @@ GAME = Game(
     theme=THEME,
     pack="lemarchand",
     settings=BoxSettings,
-    rules=Siege,
+    rules=BoxRules,
     view=BoxView,
     poster=poster,
     bot=bot,

@@ -5,7 +5,7 @@ import pygame
 from pygame import Vector2
 
 from tdg_games.kit.rules import MOST_ATTEMPTS, Cue, Positive, Request, Rules, Settings
-from tdg_games.lemarchand.device import CENTER, Device
+from tdg_games.lemarchand.box import CENTER, PuzzleBox
 from tdg_runtime.pygame import Report
 
 # Each arm comes along a lane of its own, so that no hand hides another.
@@ -40,11 +40,11 @@ class Arm:
         return CENTER + Vector2(reach, 0).rotate(self.lane)
 
 
-class Siege(Rules[BoxSettings]):
+class BoxRules(Rules[BoxSettings]):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         names = self.random.sample(self.pack.names, len(self.pack))
-        self.device = Device([names[i % len(names)] for i in range(20)])
+        self.box = PuzzleBox([names[i % len(names)] for i in range(20)])
         self.arms: list[Arm] = []
         self.retreating: list[Arm] = []
         self.strikes = 0
@@ -61,12 +61,12 @@ class Siege(Rules[BoxSettings]):
 
     @property
     def expected(self) -> set[str]:
-        return self.wanted & {self.device.framed}
+        return self.wanted & {self.box.framed}
 
     @property
     def target(self) -> Arm | None:
         """The oldest arm that bears the framed symbol."""
-        return next((arm for arm in self.arms if arm.request.gesture == self.device.framed), None)
+        return next((arm for arm in self.arms if arm.request.gesture == self.box.framed), None)
 
     @property
     def hint(self) -> str:
@@ -77,7 +77,7 @@ class Siege(Rules[BoxSettings]):
         return "Tap the glowing symbol to frame it. Dragging, the arrow keys and the mouse wheel work too."
 
     def step(self, dt: float) -> None:
-        self.device.step(dt)
+        self.box.step(dt)
         self._until_arm -= dt * (1 if self.arms else 4)
         if (
             self._until_arm <= 0
@@ -96,26 +96,26 @@ class Siege(Rules[BoxSettings]):
         self.retreating = [arm for arm in self.retreating if arm.advance > -0.3]
 
     def claim(self, report: Report) -> bool:
-        return self.device.grab(report.source, Vector2(report.position))
+        return self.box.grab(report.source, Vector2(report.position))
 
     def point(self, report: Report, claimed: bool) -> None:
         if claimed:
-            self.device.drag(report.source, Vector2(report.position))
+            self.box.drag(report.source, Vector2(report.position))
             if report.action == "release":
-                self.device.release(report.source)
+                self.box.release(report.source)
                 self.cues.append(Cue("click", CENTER))
 
     def let_go(self) -> None:
-        self.device.let_go()
+        self.box.let_go()
 
     def key(self, event: pygame.event.Event) -> None:
-        framed = self.device.framed
+        framed = self.box.framed
         if event.type == pygame.MOUSEWHEEL:
-            self.device.turn_wheel(event.y)
+            self.box.turn_wheel(event.y)
         else:
-            self.device.turn_box(_BOX_KEYS.get(event.key, 0))
-            self.device.turn_wheel(_WHEEL_KEYS.get(event.key, 0))
-        if self.device.framed != framed:
+            self.box.turn_box(_BOX_KEYS.get(event.key, 0))
+            self.box.turn_wheel(_WHEEL_KEYS.get(event.key, 0))
+        if self.box.framed != framed:
             self.cues.append(Cue("click", CENTER))
 
     def gesture(self, event: pygame.event.Event) -> None:
@@ -163,11 +163,11 @@ class Siege(Rules[BoxSettings]):
 
     def _etch(self, symbol: str) -> None:
         """See that a wheel has the symbol, in place of one that nobody needs."""
-        if any(symbol in wheel.symbols for wheel in self.device.wheels):
+        if any(symbol in wheel.symbols for wheel in self.box.wheels):
             return
-        needed = self.wanted | {self.device.framed}
+        needed = self.wanted | {self.box.framed}
         spare = [
-            (wheel, slot) for wheel, slot in self.device.slots if wheel.symbols[slot] not in needed
+            (wheel, slot) for wheel, slot in self.box.slots if wheel.symbols[slot] not in needed
         ]
         wheel, slot = self.random.choice(spare)
         wheel.symbols[slot] = symbol

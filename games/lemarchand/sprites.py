@@ -8,7 +8,7 @@ from pygame import Vector2
 
 from tdg_games.kit import art
 from tdg_games.kit.theme import CANVAS, Theme, mix
-from tdg_games.lemarchand.device import (
+from tdg_games.lemarchand.box import (
     CENTER,
     SLOT_RADIUS,
     SYMBOL_RADIUS,

@@ -6,8 +6,8 @@ from pygame import Vector2
 
 from tdg_games.kit import art, hud
 from tdg_games.lemarchand import sprites
-from tdg_games.lemarchand.device import CENTER, SLOTS, SYMBOL_RADIUS, Wheel
-from tdg_games.lemarchand.rules import LANES, Arm, Siege
+from tdg_games.lemarchand.box import CENTER, SLOTS, SYMBOL_RADIUS, Wheel
+from tdg_games.lemarchand.rules import LANES, Arm, BoxRules
 from tdg_games.lemarchand.sprites import (
     ARM_LENGTH,
     BOX_STEP,
@@ -22,7 +22,7 @@ BOLT_SECONDS = 0.3
 
 
 class BoxView:
-    def __init__(self, rules: Siege) -> None:
+    def __init__(self, rules: BoxRules) -> None:
         self._rules = rules
         sprites.altar()  # all are drawn now, and not in the middle of a fight
         for angle in range(0, 360, BOX_STEP):
@@ -38,13 +38,13 @@ class BoxView:
                 art.glyph(rules.pack.examples(name)[0], 46, color)
 
     def draw(self, screen: pygame.Surface, t: float) -> None:
-        rules, device = self._rules, self._rules.device
+        rules, box = self._rules, self._rules.box
         screen.blit(sprites.altar(), (0, 0))
-        for wheel in device.wheels:
+        for wheel in box.wheels:
             self._draw_wheel(screen, wheel, t)
-        art.put(screen, sprites.box(round(device.angle / BOX_STEP) * BOX_STEP % 360), CENTER)
+        art.put(screen, sprites.box(round(box.angle / BOX_STEP) * BOX_STEP % 360), CENTER)
         if target := rules.target:
-            art.glow(screen, device.window, 80, THEME.accent, 0.4)
+            art.glow(screen, box.window, 80, THEME.accent, 0.4)
         for arm in (*rules.retreating, *rules.arms):
             self._draw_arm(screen, arm, arm is target, t)
         for arm in rules.arms:

@@ -6,12 +6,12 @@ from pygame import Vector2
 
 from tdg_games.kit.game import Game
 from tdg_games.kit.hand import Hand
-from tdg_games.sleepy_town.rules import Night, TownSettings
+from tdg_games.sleepy_town.rules import TownRules, TownSettings
 from tdg_games.sleepy_town.scenery import THEME
 from tdg_games.sleepy_town.view import TownView, poster
 
 
-def bot(rules: Night, hand: Hand) -> Iterator[None]:
+def bot(rules: TownRules, hand: Hand) -> Iterator[None]:
     def run_to(place: Vector2) -> Iterator[None]:
         yield from hand.glide(rules.leopold.place - rules.camera, 0.2)
         hand.move(rules.leopold.place - rules.camera)
@@ -50,7 +50,7 @@ GAME = Game(
     theme=THEME,
     pack="town",
     settings=TownSettings,
-    rules=Night,
+    rules=TownRules,
     view=TownView,
     poster=poster,
     bot=bot,

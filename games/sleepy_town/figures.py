@@ -47,8 +47,8 @@ def leopold(frame: int, facing: int) -> pygame.Surface:
 
 
 @cache
-def citizen(look: int, frame: int, facing: int, asleep: bool = False) -> pygame.Surface:
-    clothes, skin = PYJAMAS[look], SKINS[look]
+def citizen(outfit: int, frame: int, facing: int, asleep: bool = False) -> pygame.Surface:
+    clothes, skin = PYJAMAS[outfit], SKINS[outfit]
     canvas = _body(clothes, skin, STRIDES[frame])
     for y in (52, 59):
         canvas.line(mix(clothes, THEME.text, 0.5), 2.2, (18, y), (38, y))
@@ -69,8 +69,8 @@ def citizen(look: int, frame: int, facing: int, asleep: bool = False) -> pygame.
 
 
 @cache
-def sleeper(look: int, facing: int, tilt: int) -> pygame.Surface:
-    return pygame.transform.rotozoom(citizen(look, 0, facing, asleep=True), tilt * facing, 1)
+def sleeper(outfit: int, facing: int, tilt: int) -> pygame.Surface:
+    return pygame.transform.rotozoom(citizen(outfit, 0, facing, asleep=True), tilt * facing, 1)
 
 
 @cache

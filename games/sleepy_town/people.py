@@ -50,7 +50,7 @@ class Leopold(Walker):
 @dataclass(eq=False)
 class Citizen(Walker):
     request: Request
-    look: int
+    outfit: int
     goal: Vector2
     alert: float = 0.0
     """Seconds of chasing left."""

@@ -58,7 +58,7 @@ def _nearest(place: Vector2, places: dict[Citizen, Vector2]) -> Citizen | None:
     return None if any(gaps[each] < gaps[nearest] * CLEARLY_NEARER for each in rivals) else nearest
 
 
-class Night(Rules[TownSettings]):
+class TownRules(Rules[TownSettings]):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self.town = Town(self.random)

@@ -10,7 +10,7 @@ from tdg_games.kit import art, hud
 from tdg_games.kit.theme import CANVAS, mix
 from tdg_games.sleepy_town import figures, scenery
 from tdg_games.sleepy_town.people import Citizen, Walker
-from tdg_games.sleepy_town.rules import FULL_HEALTH, HALO, Night, Spell
+from tdg_games.sleepy_town.rules import FULL_HEALTH, HALO, Spell, TownRules
 from tdg_games.sleepy_town.scenery import SWAY_FRAMES, THEME
 from tdg_runtime.pygame import draw_stroke
 
@@ -19,13 +19,13 @@ TILTS = range(0, 91, 15)
 
 
 class TownView:
-    def __init__(self, rules: Night) -> None:
+    def __init__(self, rules: TownRules) -> None:
         self._rules, self._ground = rules, scenery.paint(rules.town)
         self._spells: WeakKeyDictionary[Spell, tuple[pygame.Surface, Vector2]] = WeakKeyDictionary()
-        for look, frame, facing in product(range(4), range(4), (-1, 1)):  # now, and not mid-chase
-            figures.leopold(frame, facing), figures.citizen(look, frame, facing)
-        for look, facing, tilt in product(range(4), (-1, 1), TILTS):
-            figures.sleeper(look, facing, tilt)
+        for outfit, frame, facing in product(range(4), range(4), (-1, 1)):  # now, and not mid-chase
+            figures.leopold(frame, facing), figures.citizen(outfit, frame, facing)
+        for outfit, facing, tilt in product(range(4), (-1, 1), TILTS):
+            figures.sleeper(outfit, facing, tilt)
         for name in rules.deck:
             example = rules.pack.examples(name)[0]
             hud.ghost(example, 84, THEME.ground), art.glyph(example, 50, THEME.ground)
@@ -71,7 +71,7 @@ class TownView:
         for walker in walkers:
             frame, place = int(walker.walked / 11) % 4, walker.place - camera
             if isinstance(walker, Citizen):
-                image = figures.citizen(walker.look, frame, walker.facing)
+                image = figures.citizen(walker.outfit, frame, walker.facing)
             else:
                 image = figures.leopold(frame, walker.facing)
             art.put(screen, art.shadow(52, 22), place + Vector2(0, 20))
@@ -100,9 +100,9 @@ class TownView:
         if not NEARLY_VISIBLE.collidepoint(place):
             return
         tilt = TILTS[round(art.ease(sleeper.asleep_for * 2.5) * (len(TILTS) - 1))]
-        art.put(screen, figures.sleeper(sleeper.look, sleeper.facing, tilt), place)
+        art.put(screen, figures.sleeper(sleeper.outfit, sleeper.facing, tilt), place)
         for i in range(2):
-            rise = (t * 0.4 + i / 2 + sleeper.look / 4) % 1
+            rise = (t * 0.4 + i / 2 + sleeper.outfit / 4) % 1
             art.text(
                 screen,
                 "z",

@@ -7,12 +7,12 @@ from pygame import Vector2
 from tdg_games.kit.game import Game
 from tdg_games.kit.hand import Hand
 from tdg_games.kit.rules import Settings
-from tdg_games.kit.theme import HOUSE
-from tdg_games.standard.rules import KEEP, RETRY, Collector
+from tdg_games.kit.theme import DEFAULT_THEME
+from tdg_games.standard.rules import KEEP, RETRY, CollectorRules
 from tdg_games.standard.view import CollectorView, poster
 
 
-def bot(rules: Collector, hand: Hand) -> Iterator[None]:
+def bot(rules: CollectorRules, hand: Hand) -> Iterator[None]:
     while rules.request:
         yield from hand.draw(rules.pack.examples(rules.request.gesture)[0], Vector2(640, 400), 300)
         yield from hand.click(Vector2((RETRY if hand.rng.random() < 0.1 else KEEP).center))
@@ -22,10 +22,10 @@ GAME = Game(
     name="standard",
     title="The Collector",
     blurb="Draw each gesture at your leisure. Keep it, or try again. There is no clock.",
-    theme=HOUSE,
+    theme=DEFAULT_THEME,
     pack="town",
     settings=Settings,
-    rules=Collector,
+    rules=CollectorRules,
     view=CollectorView,
     poster=poster,
     bot=bot,

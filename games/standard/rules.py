@@ -11,7 +11,7 @@ KEEP = pygame.Rect(1010, 560, 230, 56)
 RETRY = pygame.Rect(1010, 630, 230, 56)
 
 
-class Collector(Rules[Settings]):
+class CollectorRules(Rules[Settings]):
     """It never says what was recognised, so that people draw as they would unwatched."""
 
     def __init__(self, *args: Any) -> None:

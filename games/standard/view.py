@@ -2,8 +2,8 @@ import pygame
 
 from tdg_games.kit import art, hud
 from tdg_games.kit.theme import CANVAS
-from tdg_games.kit.theme import HOUSE as THEME
-from tdg_games.standard.rules import KEEP, RETRY, Collector
+from tdg_games.kit.theme import DEFAULT_THEME as THEME
+from tdg_games.standard.rules import KEEP, RETRY, CollectorRules
 from tdg_runtime import GesturePack
 from tdg_runtime.pygame import draw_stroke, sketch
 
@@ -12,7 +12,7 @@ _STAR = GesturePack.builtin("town").examples("star")[0]
 
 
 class CollectorView:
-    def __init__(self, rules: Collector) -> None:
+    def __init__(self, rules: CollectorRules) -> None:
         self._rules = rules
         self._paper = art.backdrop(CANVAS.size, THEME.panel, THEME.ground).copy()
         for x in range(40, 1280, 40):

@@ -1,4 +1,4 @@
-"""One visit to a game: who plays, with which pack and settings, and where recordings go."""
+"""Who plays a game, with which pack and settings, and where recordings go."""
 
 import random
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from tdg_runtime.recording import prepare_folder
 
 
 @dataclass(frozen=True)
-class Options:
+class PlayOptions:
     """What the command line asked for."""
 
     out: Path
@@ -33,16 +33,16 @@ class Options:
 
 
 @dataclass
-class Session:
+class GameSetup:
     game: Game
-    options: Options
+    options: PlayOptions
     pack: GesturePack
     settings: Settings
     leave: Callable[[], object] = lambda: None
     """Goes back to wherever the player came from."""
 
     @classmethod
-    def prepare(cls, game: Game, options: Options) -> "Session":
+    def prepare(cls, game: Game, options: PlayOptions) -> "GameSetup":
         """Raises now for all that would stop play later."""
         pack = GesturePack.find(options.pack or game.pack)
         if not pack or pack.dimensions != 2:

@@ -8,7 +8,7 @@ from tdg_runtime.checking import Checkup, check
 from tdg_runtime.jobs import Job
 
 
-class Analyst:
+class PackChecker:
     """Each result stays until a newer one is ready."""
 
     def __init__(self, document: Document) -> None:
@@ -27,7 +27,7 @@ class Analyst:
 
     def work_until(self, deadline: float) -> None:
         if self._pack is not self._document.pack:
-            self._pack, self._job = self._document.pack, Job(self._study)
+            self._pack, self._job = self._document.pack, Job(self._check)
         elif not self._job.dead:  # the frame of a change has new pictures to make
             self._job.work_until(deadline)
 
@@ -35,7 +35,7 @@ class Analyst:
         while self.busy:
             self.work_until(math.inf)
 
-    def _study(self) -> None:
+    def _check(self) -> None:
         pack = self._document.pack
         self.recognizer, self.learned = Recognizer(pack, reject=False) if pack else None, pack
         self.runtime = Runtime(pack, sources=1) if pack else None

@@ -53,7 +53,7 @@ class _Drag:
     moved: bool = False
 
 
-class Device:
+class PuzzleBox:
     def __init__(self, symbols: list[str]) -> None:
         self.wheels = [Wheel(45 + 90 * i, symbols[i * SLOTS : (i + 1) * SLOTS]) for i in range(4)]
         self.angle = self._goal = 0.0
