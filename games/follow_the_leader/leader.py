@@ -3,30 +3,27 @@
 import random
 from collections import deque
 
+import msgspec
 import numpy as np
 import pygame
 from pygame import Vector2
 
+from tdg_assets import LEVELS
+from tdg_runtime.formats import read_settings
 from tdg_runtime.pygame import fit
 from tdg_runtime.synthetic import Pen, perform
 
 STAGE = pygame.Rect(150, 190, 980, 430)
 TRAIL_STEPS = 80
-WORDS = ("hello", "moon", "owl", "nine", "minnow", "lemon", "willow", "home", "lull", "mellow")
 
-# Joined-up letters: points that the pen curves through, with y upwards from the baseline.
-_HUMP = [(2, 8), (5, 10), (7, 7), (7, 0)]
-_LETTERS = {
-    "e": [(5, 4), (7, 8), (5, 10), (3, 6), (5, 1), (10, 1)],
-    "l": [(6, 11), (8, 21), (5, 24), (3, 15), (5, 2), (10, 1)],
-    "i": [(4, 10), (4, 3), (8, 1)],
-    "u": [(3, 10), (3, 3), (6, 0), (10, 10), (10, 3), (14, 1)],
-    "o": [(3, 7), (7, 10), (3, 7), (3, 2), (7, 0), (10, 5), (7, 10), (13, 8)],
-    "n": [*_HUMP, (9, 8), (12, 10), (14, 6), (14, 2), (17, 1)],
-    "m": [*_HUMP, *((x + 7, y) for x, y in _HUMP), (16, 8), (19, 10), (21, 6), (21, 2), (24, 1)],
-    "w": [(3, 10), (3, 3), (6, 0), (9, 9), (10, 2), (13, 0), (16, 10), (20, 8)],
-    "h": [(6, 12), (7, 22), (4, 24), (3, 12), (3, 0), (5, 7), (9, 10), (11, 6), (11, 2), (14, 1)],
-}
+
+class Level(msgspec.Struct, forbid_unknown_fields=True):
+    words: list[str]
+    polygon_sides: list[int]
+    letters: dict[str, list[tuple[int, int]]]
+
+
+LEVEL = read_settings(LEVELS / "follow-the-leader.yaml", Level)
 
 
 class Leader:
@@ -54,13 +51,13 @@ class Leader:
 
     def _word(self) -> np.ndarray:
         left, points = 0, []
-        for letter in self._chance.choice(WORDS):
-            points += [(left + x, -y) for x, y in _LETTERS[letter]]
-            left += _LETTERS[letter][-1][0]
+        for letter in self._chance.choice(LEVEL.words):
+            points += [(left + x, -y) for x, y in LEVEL.letters[letter]]
+            left += LEVEL.letters[letter][-1][0]
         return self._somewhere(Pen((0, 0)).curve(*points).points, min(left * 11, 900), 270)
 
     def _shape(self) -> np.ndarray:
-        sides = self._chance.choice([3, 4, 6, 48])
+        sides = self._chance.choice(LEVEL.polygon_sides)
         angles = self._chance.uniform(0, 7) + self._chance.choice([-1, 1]) * np.linspace(
             0, 2 * np.pi, sides + 1
         )

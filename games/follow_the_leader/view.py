@@ -8,6 +8,7 @@ from pygame import Vector2
 
 from tdg_games.follow_the_leader.rules import BEST_MULTIPLIER, REACH, STREAK_SECONDS, LeaderRules
 from tdg_games.kit import art, hud
+from tdg_games.kit.music import SCALES
 from tdg_games.kit.theme import CANVAS, Theme, mix
 from tdg_runtime.pygame import draw_stroke
 
@@ -18,8 +19,7 @@ THEME = Theme(
     (232, 244, 120),
     (110, 220, 235),
     (250, 140, 150),
-    root=294,
-    scale=(0, 2, 5, 7, 9),
+    scale=SCALES["follow-the-leader"],
 )
 LEAF = (34, 112, 88)
 

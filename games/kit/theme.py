@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import pygame
 
+from tdg_games.kit.music import SCALES, Scale
+
 RGB = tuple[int, int, int]
 CANVAS = pygame.Rect(0, 0, 1280, 720)
 
@@ -16,10 +18,7 @@ class Theme:
     accent: RGB
     ink: RGB
     danger: RGB
-    root: float = 262.0
-    """The pitch of the scale's first note, in hertz."""
-    scale: tuple[int, ...] = (0, 2, 4, 7, 9)
-    """Semitones."""
+    scale: Scale = SCALES["default"]
 
     @property
     def dim(self) -> RGB:

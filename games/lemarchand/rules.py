@@ -1,19 +1,28 @@
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import pygame
 from pygame import Vector2
 
+from tdg_assets import LEVELS
 from tdg_games.kit.rules import MOST_ATTEMPTS, Cue, Positive, Request, Rules, Settings
 from tdg_games.lemarchand.box import CENTER, PuzzleBox
+from tdg_runtime.formats import read_settings
 from tdg_runtime.pygame import Report
 
-# Each arm comes along a lane of its own, so that no hand hides another.
-LANES = [side + spread for side in (0, 180) for spread in (-40, -24, -8, 8, 24, 40)]
-FAR, NEAR = 700, 345  # pixels from the box at which a hand appears, and stops
 STRIKE_INTERVAL = 2.5
 _BOX_KEYS = {pygame.K_LEFT: -1, pygame.K_a: -1, pygame.K_RIGHT: 1, pygame.K_d: 1}
 _WHEEL_KEYS = {pygame.K_UP: 1, pygame.K_w: 1, pygame.K_DOWN: -1, pygame.K_s: -1}
+
+
+class Level(msgspec.Struct, forbid_unknown_fields=True):
+    lanes: list[int]
+    far: float
+    near: float
+
+
+LEVEL = read_settings(LEVELS / "lemarchand.yaml", Level)
 
 
 class BoxSettings(Settings):
@@ -36,7 +45,7 @@ class Arm:
 
     @property
     def hand(self) -> Vector2:
-        reach = FAR + (NEAR - FAR) * (1 - (1 - self.advance) ** 1.6)
+        reach = LEVEL.far + (LEVEL.near - LEVEL.far) * (1 - (1 - self.advance) ** 1.6)
         return CENTER + Vector2(reach, 0).rotate(self.lane)
 
 
@@ -82,7 +91,7 @@ class BoxRules(Rules[BoxSettings]):
         if (
             self._until_arm <= 0
             and self.deck
-            and len(self.arms) < (1 if self.learning else len(LANES))
+            and len(self.arms) < (1 if self.learning else len(LEVEL.lanes))
         ):
             self._summon()
         for arm in self.arms:
@@ -155,7 +164,7 @@ class BoxRules(Rules[BoxSettings]):
 
         self._etch(symbol)
         lane = self.random.choice(
-            [lane for lane in LANES if all(arm.lane != lane for arm in self.arms)]
+            [lane for lane in LEVEL.lanes if all(arm.lane != lane for arm in self.arms)]
         )
         seconds = self.random.uniform(*map(blend, settings.first_approach, settings.last_approach))
         self.arms.append(Arm(self.ask(symbol), lane, seconds))

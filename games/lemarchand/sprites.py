@@ -7,6 +7,7 @@ import pygame
 from pygame import Vector2
 
 from tdg_games.kit import art
+from tdg_games.kit.music import SCALES
 from tdg_games.kit.theme import CANVAS, Theme, mix
 from tdg_games.lemarchand.box import (
     CENTER,
@@ -23,8 +24,7 @@ THEME = Theme(
     (236, 186, 92),
     (150, 214, 255),
     (226, 84, 96),
-    root=220,
-    scale=(0, 2, 3, 7, 8),
+    scale=SCALES["lemarchand"],
 )
 LACQUER = (30, 16, 22)
 BRASS = mix(THEME.accent, LACQUER, 0.4)

@@ -7,7 +7,7 @@ from pygame import Vector2
 from tdg_games.kit import art, hud
 from tdg_games.lemarchand import sprites
 from tdg_games.lemarchand.box import CENTER, SLOTS, SYMBOL_RADIUS, Wheel
-from tdg_games.lemarchand.rules import LANES, Arm, BoxRules
+from tdg_games.lemarchand.rules import LEVEL, Arm, BoxRules
 from tdg_games.lemarchand.sprites import (
     ARM_LENGTH,
     BOX_STEP,
@@ -29,7 +29,7 @@ class BoxView:
             sprites.box(angle)
         for angle in range(TOOTH):
             sprites.teeth(angle)
-        for lane in LANES:
+        for lane in LEVEL.lanes:
             sprites.arm(lane)
             for frame in range(HAND_FRAMES):
                 sprites.hand(lane, frame)

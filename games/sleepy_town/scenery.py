@@ -7,6 +7,7 @@ import pygame
 from pygame import Vector2
 
 from tdg_games.kit import art
+from tdg_games.kit.music import SCALES
 from tdg_games.kit.theme import RGB, Theme, mix
 from tdg_games.sleepy_town.town import BOUNDS, Town
 
@@ -17,8 +18,7 @@ THEME = Theme(
     (255, 208, 118),
     (132, 208, 255),
     (244, 122, 138),
-    root=262,
-    scale=(0, 2, 4, 7, 9),
+    scale=SCALES["sleepy-town"],
 )
 LEAF = (52, 112, 104)
 STREET = mix(THEME.panel, THEME.ground, 0.25)

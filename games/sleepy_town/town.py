@@ -3,14 +3,32 @@
 import random
 from functools import lru_cache
 
+import msgspec
 import pygame
 from pygame import Vector2
 
+from tdg_assets import LEVELS
+from tdg_runtime.formats import read_settings
+
+
+class Level(msgspec.Struct, forbid_unknown_fields=True):
+    blocks: tuple[int, int]
+    block_size: tuple[int, int]
+    street_width: int
+    fountain: tuple[int, int, int, int]
+    plots: list[tuple[int, int, int, int]]
+    house_chance: float
+    house_widths: list[int]
+    trees: int
+    tree_places: list[tuple[int, int]]
+
+
+LEVEL = read_settings(LEVELS / "sleepy-town.yaml", Level)
 CELL = 40
-STREET = 3  # cells wide
-BLOCK = (14, 12)  # cells, with the street at its left and top
-BLOCKS = (5, 3)
-COLUMNS, ROWS = (size * count + STREET for size, count in zip(BLOCK, BLOCKS, strict=True))
+SPACING = [size + LEVEL.street_width for size in LEVEL.block_size]  # cells from block to block
+COLUMNS, ROWS = (
+    step * count + LEVEL.street_width for step, count in zip(SPACING, LEVEL.blocks, strict=True)
+)
 BOUNDS = pygame.Rect(0, 0, COLUMNS * CELL, ROWS * CELL)
 SEARCH_DEPTH = 18  # cells; nobody plans a longer way round
 Cell = tuple[int, int]
@@ -31,18 +49,14 @@ class Town:
         self.houses: list[pygame.Rect] = []
         self.trees: list[Vector2] = []
         self._open = {(x, y) for x in range(COLUMNS) for y in range(ROWS)}
-        self.fountain = pygame.Rect(0, 0, 3 * CELL, 3 * CELL)
-        for column in range(BLOCKS[0]):
-            for row in range(BLOCKS[1]):
-                block = pygame.Rect(
-                    column * BLOCK[0] + STREET,
-                    row * BLOCK[1] + STREET,
-                    BLOCK[0] - STREET,
-                    BLOCK[1] - STREET,
-                )
+        across, down = LEVEL.blocks
+        for column in range(across):
+            for row in range(down):
+                block = pygame.Rect((column * SPACING[0], row * SPACING[1]), LEVEL.block_size)
+                block.move_ip(LEVEL.street_width, LEVEL.street_width)
                 self.blocks.append(_in_pixels(block))
-                if (column, row) == (BLOCKS[0] // 2, BLOCKS[1] // 2):
-                    self.fountain = self._build(pygame.Rect(block.left + 4, block.top + 3, 3, 3))
+                if (column, row) == (across // 2, down // 2):
+                    self.fountain = self._build(pygame.Rect(LEVEL.fountain).move(block.topleft))
                 else:
                     self._fill(block, chance)
         self.start = Vector2(self.fountain.midbottom) + Vector2(0, 60)
@@ -87,16 +101,15 @@ class Town:
         return distances
 
     def _fill(self, block: pygame.Rect, chance: random.Random) -> None:
-        for left in (1, 6):
-            for top in (1, 5):
-                plot = pygame.Rect(block.left + left, block.top + top, 4, 3)
-                if chance.random() < 0.68:
-                    plot.width = chance.choice((3, 4, 4))
-                    self.houses.append(self._build(plot))
-                else:
-                    for x, y in chance.sample([(0, 0), (2, 0), (1, 2), (3, 2)], 3):
-                        trunk = self._build(pygame.Rect(plot.left + x, plot.top + y, 1, 1))
-                        self.trees.append(Vector2(trunk.center))
+        for cells in LEVEL.plots:
+            plot = pygame.Rect(cells).move(block.topleft)
+            if chance.random() < LEVEL.house_chance:
+                plot.width = chance.choice(LEVEL.house_widths)
+                self.houses.append(self._build(plot))
+            else:
+                for x, y in chance.sample(LEVEL.tree_places, LEVEL.trees):
+                    trunk = self._build(pygame.Rect(plot.left + x, plot.top + y, 1, 1))
+                    self.trees.append(Vector2(trunk.center))
 
     def _build(self, cells: pygame.Rect) -> pygame.Rect:
         self._open -= {
