@@ -12,7 +12,7 @@ from test_cli import tdg, write_csv
 
 from tdg_runtime import GesturePack
 from tdg_runtime.evaluation.dataset import read_person
-from tdg_runtime.recording import Enabled, Prompt, PromptEnd, Recorder, Sample
+from tdg_runtime.recording import SUFFIX, Enabled, Prompt, PromptEnd, Recorder, Sample
 from tdg_runtime.synthetic import perform
 
 pytest.importorskip("obstore")
@@ -266,6 +266,18 @@ def test_on_a_real_mouse(data, site, publish):
     assert "false gestures: 'swipe'" in publish(swiping, "starless.yaml").reason
     run = publish(swiping, "starless.yaml", person / "streams", may_be_untested=["swipe"])
     assert run.counts["continuous input"]["swipe"].false > 50 and site.status().live == 1
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_empty_held_out_files_are_named_once(site, publish, capsys, zipped):
+    folder, names = site.data / "trials", (f"crashed{SUFFIX}", "blank.csv")
+    tdg("export", site.data / "held-out.yaml", "--out", folder)
+    for name in names:
+        (folder / name).touch()
+    place = Path(shutil.make_archive(folder, "zip", folder)) if zipped else folder
+    assert publish(pack_of(*FORMS), place, strokes_only=True).stage == "promoted"
+    printed = capsys.readouterr().out
+    assert [printed.count(f"Left out {place / name}: ") for name in names] == [1, 1]
 
 
 def test_a_classifier_is_judged_label_by_label(site, tmp_path, monkeypatch):

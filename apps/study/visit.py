@@ -1,6 +1,7 @@
 """Takes one participant through a protocol, from wherever they had got to."""
 
 import random
+import sys
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import partial
@@ -27,6 +28,7 @@ from tdg_runtime.recording import (
     Sheet,
     Stroke,
     find_recordings,
+    load_recordings,
     prepare_folder,
 )
 
@@ -50,6 +52,8 @@ class Visit:
         self.setup = next(iter(setups.values()))
         """That of the latest round."""
         self.finished = False
+        self._left_out: set[str] = set()
+        """The folder is read before every round, and each empty recording is named once."""
         if self._path.exists():
             self.sheet = sheet = Sheet.load(self._path)
             if (sheet.study, sheet.participant, sheet.synthetic, set(sheet.order)) != (
@@ -173,10 +177,15 @@ class Visit:
         return partial(Round, self._app, setup, settings)
 
     def _recordings(self, condition: str) -> list[Recording]:
-        whole = (path for path in find_recordings(self.folder) if path.stat().st_size)
+        left_out: list[str] = []
+        recordings = list(load_recordings(find_recordings(self.folder), left_out))
+        for note in left_out:
+            if note not in self._left_out:
+                self._left_out.add(note)
+                print(f"Left out {note}", file=sys.stderr)
         return [
             each
-            for each in map(Recording.load, whole)
+            for each in recordings
             if each.header.condition == condition and not each.header.practice
         ]
 

@@ -48,20 +48,26 @@ class Stream(NamedTuple):
     """For which the input moved."""
 
 
-def read_held_out(paths: Sequence[Path], pack: GesturePack) -> Iterator[Attempt | Stream]:
-    """One file at a time. `pack` must be `upright`."""
+def read_held_out(
+    paths: Sequence[Path], pack: GesturePack, left_out: list[str]
+) -> Iterator[Attempt | Stream]:
+    """One file at a time. `pack` must be `upright`. What cannot be used is named in `left_out`."""
     # `streams/*.csv` in a shell names each stream twice: as itself, and by its truth file.
     for path in dict.fromkeys(map(_stream_of, paths)):
-        empty = True
+        empty, notes = True, list[str]()
         with _unzipped(path) as place:
-            for each in _read(place, pack):
+            for each in _read(place, pack, notes):
                 empty = False
                 yield each
+        # Recordings may be read twice, and those of a ZIP file are read from a copy.
+        notes = [note.replace(str(place), str(path)) for note in dict.fromkeys(notes)]
         if empty:
-            raise FileError(
+            problem = (
                 f"{path}: It has no strokes of known intent and no continuous input, of "
                 f"{pack.dimensions} coordinates as the pack has."
             )
+            raise FileError(" ".join([problem, *notes[:3]]))
+        left_out += notes
 
 
 def upright(pack: GesturePack) -> GesturePack:
@@ -89,23 +95,25 @@ def _is_truth(path: Path) -> bool:
     return path.name.lower().endswith(TRUTH)
 
 
-def _read(path: Path, pack: GesturePack) -> Iterator[Attempt | Stream]:
+def _read(path: Path, pack: GesturePack, left_out: list[str]) -> Iterator[Attempt | Stream]:
     if path.suffix.lower() in PACKS:
         yield from _from_pack(GesturePack.load(path), path, pack)
         return
     with ExitStack() as stack:
         files = [each.path for each in find_sources(path, SUFFIXES, stack)]
     recordings, streams = find_recordings(path), _streams_among(files)
-    yield from _from_recordings(recordings, pack)
+    yield from _from_recordings(recordings, pack, left_out)
     for stream, truth in streams.items():
         samples = read_stream(stream, pack)
         yield _from_samples(samples, read_truth(truth, samples.times), pack)
     used = {*recordings, *streams, *streams.values()}
     # A .txt beside streams or recordings is more likely a note than a GRT file.
     if not used or any(each not in used and each.suffix.lower() != ".txt" for each in files):
-        strokes = Importer(device=pack.device).take(
+        importer = Importer(device=pack.device)
+        strokes = importer.take(
             [path], lambda sources: (each for each in sources if each.path not in used)
         )
+        left_out += importer.left_out
         yield from _from_pack(strokes, path, pack)
 
 
@@ -137,11 +145,13 @@ def _from_samples(samples: Samples, truth: Sequence[Truth], pack: GesturePack) -
     return Stream(list(replay(Runtime(pack, None, sources=1), samples)), truth, _moving(samples))
 
 
-def _from_recordings(paths: Sequence[Path], pack: GesturePack) -> Iterator[Attempt | Stream]:
+def _from_recordings(
+    paths: Sequence[Path], pack: GesturePack, left_out: list[str]
+) -> Iterator[Attempt | Stream]:
     """People's play, or the bots' if there is none. Importing would leave out failed strokes."""
     for synthetic in (False, True):
         found = False
-        for recording in load_recordings(paths, left_out=[]):
+        for recording in load_recordings(paths, left_out):
             if recording.header.synthetic == synthetic and not recording.header.practice:
                 for each in _from_recording(recording, pack):
                     found = True

@@ -44,8 +44,8 @@ def input_of(candidate: Candidate, scratch: Path) -> str:
 
 def measure_pack(pack: GesturePack, held_out: Sequence[Path]) -> Measured:
     pack, strokes, streams = upright(pack), Trial("strokes"), Trial("continuous input")
-    recognizer = Recognizer(pack)
-    for each in read_held_out(held_out, pack):
+    recognizer, left_out = Recognizer(pack), list[str]()
+    for each in read_held_out(held_out, pack, left_out):
         if isinstance(each, Attempt):
             match = recognizer.classify(each.example.strokes)
             strokes.tally.add_stroke(each.gesture, match.name if match else None)
@@ -62,7 +62,8 @@ def measure_pack(pack: GesturePack, held_out: Sequence[Path]) -> Measured:
     digests = {
         name: _digest(pack.examples(name), pack.options(name), pack.strictness) for name in pack
     }
-    return Measured("pack", metrics, trials, digests, _digest(pack.ordinary, pack.strictness))
+    caution = _digest(pack.ordinary, pack.strictness)
+    return Measured("pack", metrics, trials, digests, caution, left_out)
 
 
 def _digest(examples: Iterable[Example], *settings: object) -> str:

@@ -77,6 +77,8 @@ class Publisher:
         )
         self._enter("verifying")
         measured = measure(candidate, order, scratch)
+        for note in measured.left_out:
+            self._say(f"Left out {note}")
         run.metrics, run.counts = measured.metrics, measured.counts
         while True:  # again if another run changes the live version meanwhile
             change = repository.latest_change(name)

@@ -60,6 +60,8 @@ class Measured:
     """Of each gesture: it changes with anything that decides how the gesture is recognised."""
     caution: str = ""
     """The digest of a pack's strictness and ordinary movement, which strokes hardly show."""
+    left_out: list[str] = field(default_factory=list)
+    """A note on each held-out file that could not be used."""
 
     @property
     def measure(self) -> str:
