@@ -21,6 +21,7 @@ from tdg_games.kit.autoplay import bot_frames
 from tdg_games.kit.round import Round
 from tdg_runtime import Example, FileError, GesturePack, Recognizer
 from tdg_runtime.recording import (
+    SUFFIX,
     Found,
     Label,
     Prompt,
@@ -35,7 +36,7 @@ from tdg_runtime.recording import (
 from tdg_runtime.study import coverage, global_measures, relative_measures
 from tdg_runtime.study.improving import improve
 from tdg_runtime.study.report import make_report
-from tdg_runtime.study.statistics import compare, estimate
+from tdg_runtime.study.statistics import compare, estimate, holm
 from tdg_runtime.synthetic import perform
 
 
@@ -106,6 +107,11 @@ def test_statistics_of_eight_people_who_all_agree():
     assert (estimate([1, 2, 3]).low, estimate([1, 2, 3]).high) == pytest.approx(
         (-0.484, 4.484), abs=1e-3
     )
+
+
+def test_holms_correction_keeps_the_order_and_stops_at_one():
+    assert holm([0.04, 0.01, 0.03, 0.005]) == pytest.approx([0.06, 0.03, 0.06, 0.02])
+    assert holm([0.7, 0.02, 0.6, 0.02]) == pytest.approx([1, 0.08, 1, 0.08])
 
 
 def test_the_signed_rank_test_is_exact_with_ties(rng):
@@ -339,6 +345,23 @@ def test_a_study_resumes_in_mid_round_and_its_results_make_a_report(protocol, tm
     assert len((tmp_path / "report-tables" / "workload.csv").read_text().splitlines()) == 1 + 2 * 7
     with pytest.raises(FileError, match="a bot"):
         study.prepare(str(protocol), "../P1", out, None, bot=False)
+
+
+def test_a_study_names_an_empty_recording_once_and_carries_on(protocol, tmp_path, capsys):
+    (empty := tmp_path / "out" / "P1" / f"crashed{SUFFIX}").parent.mkdir(parents=True)
+    empty.touch()
+    study.run(str(protocol), "P1", tmp_path / "out", None, bot=True, headless=True)
+    printed = capsys.readouterr()
+    assert printed.err.count(f"Left out {empty}: ") == 1 and "has finished" in printed.out
+
+
+def test_only_a_report_needs_scipy(protocol, tmp_path):
+    (tmp_path / "scipy.py").write_text("raise ModuleNotFoundError(name='scipy')")
+    out, options = tmp_path / "out", {"cwd": tmp_path}  # which `python -m` searches first
+    taking_part = ("--participant", "P1", "--out", out, "--samples", 5, "--autoplay", "--headless")
+    assert "has finished" in tdg("study", protocol, *taking_part, **options)
+    assert "Wrote improved.yaml" in tdg("improve", out, **options)
+    assert 'pip install ".[study]"' in tdg("report", out, status=1, **options)
 
 
 def test_nothing_is_stored_without_consent(protocol, tmp_path):

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from tdg_runtime.arrays import Floats
+from tdg_runtime.errors import needing
+
+with needing("study"):
+    from scipy import stats
 
 FEWEST = 6  # with five, no two-sided signed-rank test can come under 0.05
 ALPHA = 0.05
@@ -70,11 +72,7 @@ def compare(values: Mapping[str, Mapping[str, float]]) -> Comparison:
         return Comparison(len(everyone), [])
     names, enough = list(combinations(columns, 2)), len(everyone) >= FEWEST
     changes = [columns[second] - columns[first] for first, second in names]
-    corrected = (
-        multipletests(list(map(_signed_rank, changes)), method="holm")[1].tolist()
-        if enough
-        else [None] * len(names)
-    )
+    corrected = holm(list(map(_signed_rank, changes))) if enough else [None] * len(names)
     pairs = [
         Pair(*name, estimate(change), _rank_biserial(change), p)
         for name, change, p in zip(names, changes, corrected, strict=True)
@@ -89,6 +87,17 @@ def compare(values: Mapping[str, Mapping[str, float]]) -> Comparison:
         float(p),
         float(chi_squared / len(everyone) / (len(columns) - 1)),
     )
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm-Bonferroni: the k-th smallest of n p-values is multiplied by n - k + 1.
+
+    No corrected value is above 1, or below that of a smaller p-value. The order is kept.
+    """
+    corrected, floor = list(p_values), 0.0
+    for rank, index in enumerate(np.argsort(p_values)):
+        corrected[index] = floor = min(max(p_values[index] * (len(p_values) - rank), floor), 1.0)
+    return corrected
 
 
 def _signed_rank(changes: Floats) -> float:
