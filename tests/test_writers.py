@@ -136,9 +136,9 @@ def test_the_studio_shows_and_keeps_imports_and_undoes_only_its_own_edits(app, p
         designer.draw(on_pad("circle", len(name)))
         (path.parent / f"{name}.csv").write_text(f"x,y\n0,0\n9,{len(name)}\n3,20\n")
         tdg("import", path.parent / f"{name}.csv", "--add", "--out", path)
-    while "ice" not in designer.studio.names:
+    while "ice" not in designer.studio.state.names:
         designer.frames()
-    assert "Another program" in designer.studio.note
+    assert "Another program" in designer.studio.state.note
     designer.draw(on_pad("circle", 9))
     assert designer.saved() == {"circle": 4, "square": 1, "fire": 1, "ice": 1}
     for _ in range(4):
