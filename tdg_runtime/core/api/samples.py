@@ -1,0 +1,63 @@
+"""Input."""
+
+from tdg_runtime.core.api.arguments import Numbers
+from tdg_runtime.core.geometry.space import player_of
+from tdg_runtime.core.interface import Event
+from tdg_runtime.core.machine import (
+    view,
+)
+from tdg_runtime.core.session.session import Session
+
+
+def push(session: Session, source: int, t: float, point: Numbers) -> None:
+    """Add a sample, taken at `t` seconds. `source` is any number that names a finger or a controller.
+
+    Outside a stroke it is continuous input. One with NaN or infinity is skipped and counted.
+    """
+    session.push(source, t, view(point, session.config.dimensions))
+
+
+def begin_stroke(session: Session, source: int, surface: int) -> None:
+    """The source's samples from here on are one stroke. An open one is dropped.
+
+    Touches of one screen share a `surface`, and are joined in a drawing if they are near. Otherwise
+    it is 0, and only the source's own strokes are joined.
+    """
+    session.begin_stroke(source, surface)
+
+
+def end_stroke(session: Session, source: int, from_stick: int) -> None:
+    """The next `update` names it, or has it wait for more.
+
+    If it is `from_stick`, a gamepad's, its way out from the middle may be no part of the gesture.
+    """
+    session.end_stroke(source, from_stick != 0)
+
+
+def take_stroke(session: Session, source: int, event: Event) -> None:
+    """End a stroke without naming it, and fill `event` with it, to make an example of."""
+    report = session.take_stroke(source)
+    session.show(report)
+    report.fill(event)
+
+
+def end_source(session: Session, source: int) -> None:
+    """A finger has lifted or a pointer left. An open stroke is dropped, and no gesture spans the gap."""
+    own = session.sources.find(source)
+    if own is not None:
+        own.end()
+
+
+def drop_drawings(session: Session) -> None:
+    """Drop the drawings that wait for another stroke, as when a game pauses."""
+    session.drawings.drop_waiting()
+
+
+def orient(session: Session, source: int, heading: float, mirrored: int) -> None:
+    """Say by how many degrees a source's player has turned, and whether to swap their left and right."""
+    session.sources.orient(source, player_of(session.device, heading, mirrored != 0))
+
+
+def knows_source(session: Session, source: int) -> int:
+    """0 once nothing is kept of a source, so that its number can go to another."""
+    return int(session.knows(source))

@@ -1,0 +1,122 @@
+"""What differs from one kind of input to another, and each kind's default settings."""
+
+import math
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.interface import Config
+from tdg_runtime.core.machine import Owner, require
+
+FEWEST_JOINTS = 4
+
+
+class Device:
+    kind: int
+    dimensions: int
+    inflation: float = 1.5
+    """How much more people vary on this device than synthetic variants do (9.1.2)."""
+    jitter: float = 0.02
+    """The share of a gesture's reach within which movement is noise or idling."""
+    travel: float = 1.0
+    """What the whole body's moving counts for, beside that of its joints."""
+    count_rule: tuple[float, float, float, float] = (4.47, 0.465, -0.686, 0.385)
+    """For eq. 9.16. These are the authors' for Kinect; benchmarks/count_rule.py fits the others."""
+    first_quaternion: int
+    """The coordinate at which the first x, y, z, w begins, or `dimensions` if there is none."""
+    quaternion_stride: int = 4
+
+    def __init__(self, owner: Owner, kind: int, dimensions: int) -> None:
+        self.kind, self.dimensions, self.first_quaternion = kind, dimensions, dimensions
+        if kind == tdg.DEVICE_POINTER:
+            self.inflation, self.jitter = 1.1, 0.0
+            self.count_rule = (-6.591, 1.239, 2.381, -0.17)
+        elif kind == tdg.DEVICE_CONTROLLER:
+            self.inflation, self.jitter = 3.0, 0.03
+            self.count_rule = (10.972, 4.832, -1.165, 0.099)
+            if dimensions == 4 or dimensions == 8:
+                self.first_quaternion = 0
+            elif dimensions == 7 or dimensions == 14:
+                self.first_quaternion, self.quaternion_stride = 3, 7
+        elif kind == tdg.DEVICE_ROTATION:
+            self.inflation, self.jitter, self.first_quaternion = 2.7, 0.03, 0
+            self.count_rule = (11.193, -1.219, 0.164, 0.007)
+        elif kind == tdg.DEVICE_SKELETON:
+            self.inflation, self.jitter = 2.4, 0.06
+        elif kind == tdg.DEVICE_HAND:
+            self.inflation, self.jitter, self.travel = 4.1, 0.06, 0.6
+        elif kind == tdg.DEVICE_INERTIAL:
+            self.inflation, self.jitter = 2.7, 0.06
+
+    @property
+    def has_quaternions(self) -> bool:
+        return self.first_quaternion < self.dimensions
+
+    @property
+    def has_joints(self) -> bool:
+        bodily = self.kind == tdg.DEVICE_SKELETON or self.kind == tdg.DEVICE_HAND
+        return bodily and self.dimensions % 3 == 0 and self.dimensions >= 3 * FEWEST_JOINTS
+
+    @property
+    def upright(self) -> bool:
+        """Whether its joints tell which way the player faces."""
+        return self.kind == tdg.DEVICE_SKELETON and self.has_joints
+
+    @property
+    def can_turn(self) -> bool:
+        """Whether its coordinates lie in a plane or in space."""
+        spatial = self.dimensions == 2 or self.dimensions % 3 == 0 or self.has_quaternions
+        return spatial and self.kind != tdg.DEVICE_INERTIAL
+
+
+def fill_defaults(config: Config, device: int, dimensions: int) -> None:
+    pointer = device == tdg.DEVICE_POINTER
+    config.device, config.dimensions = device, dimensions
+    config.strokes = config.streams = config.corrections = 1
+    config.always_join = config.own_clocks = config.clock = config.mirrored = 0
+    config.budget, config.max_backlog, config.sources = 0.001, 20_000, 10
+    config.matcher, config.cost = tdg.MATCHER_JACKKNIFE, tdg.COST_INNER_PRODUCT
+    config.resample_count = 64 if pointer else 32
+    if device == tdg.DEVICE_SKELETON or device == tdg.DEVICE_HAND:
+        config.resample_count = 16 if device == tdg.DEVICE_SKELETON else 20
+    config.band, config.shape_weight, config.stretch = 0.15, 0.3, 0.5 if pointer else 0.0
+    config.threshold = config.beta = config.min_size = config.heading = 0.0
+    config.inflation, config.slant = 1.0, 0.14
+    config.synthesiser, config.count_rule = tdg.SYNTHESISER_GPSR, tdg.COUNT_RULE_REALISM
+    config.negatives, config.filter = tdg.NEGATIVES_MINCER, tdg.FILTER_EXPONENTIAL
+    config.smoothing = -1.0
+    config.start_angle = 20.0 if pointer else 40.0 if device == tdg.DEVICE_GENERIC else 65.0
+
+
+def within(value: float, low: float, high: float) -> None:
+    require(low <= value <= high, tdg.ERROR_ARGUMENT)
+
+
+def check_device(device: int, dimensions: int) -> None:
+    within(device, 0, tdg.DEVICE_GENERIC)
+    within(dimensions, 1, tdg.MOST_DIMENSIONS)
+    require(device != tdg.DEVICE_ROTATION or dimensions % 4 == 0, tdg.ERROR_ARGUMENT)
+
+
+def check_config(config: Config) -> None:
+    check_device(config.device, config.dimensions)
+    within(config.budget, 1e-12, math.inf)
+    within(config.max_backlog, 1, math.inf)
+    within(config.sources, 0, tdg.MOST_SOURCES)
+    for choice in (
+        config.matcher,
+        config.cost,
+        config.synthesiser,
+        config.count_rule,
+        config.negatives,
+    ):
+        within(choice, 0, 1)
+    within(config.filter, 0, tdg.FILTER_ONE_EURO)
+    within(config.resample_count, 4, 512)
+    for share in (config.band, config.stretch, config.slant):
+        within(share, 0, 1)
+    within(config.shape_weight, 0, 100)
+    within(config.threshold, 0, math.inf)
+    within(config.inflation, 0.1, 10)
+    within(config.beta, 0, 20)
+    within(config.smoothing, -1, 0.99)
+    within(config.start_angle, 0, 180)
+    within(config.min_size, 0, math.inf)

@@ -1,0 +1,1 @@
+"""Noise removal, in front of everything else."""

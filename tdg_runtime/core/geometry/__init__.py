@@ -1,0 +1,1 @@
+"""Paths, and the space in which a device's paths are compared."""

@@ -1,0 +1,228 @@
+"""The constants and records that cross the C interface. `tdg.h` is made from this file and `api/`."""
+
+import ctypes
+from typing import Any, TypeVar
+
+# What a call returns if it fails. The session is then as it was, and can go on.
+ERROR_ARGUMENT = -1
+"""A pointer is null, or a number is out of its range."""
+ERROR_MEMORY = -2
+"""An allocation failed. A pack that was being learned is given up, or an event is lost."""
+ERROR_LIMIT = -3
+"""One of the limits below would be passed."""
+ERROR_ORDER = -4
+"""The call needs another before it, such as `begin_pack` or `begin_stroke`."""
+ERROR_NO_MOVEMENT = -5
+"""An example has no usable points, or does not move."""
+ERROR_CANNOT_TURN = -6
+"""The device's points are not in a plane or in space, so they cannot be turned or mirrored."""
+ERROR_INTERNAL = -7
+"""A fault of ours. Please report it."""
+
+# Limits
+MOST_DIMENSIONS = 512
+MOST_EXAMPLES = 20_000
+MOST_TEMPLATES = 50_000
+"""The ways in which all examples can be performed, given their options."""
+MOST_POINTS = 100_000
+"""In one example."""
+MOST_ORDINARY = 500_000
+"""Points of ordinary movement in one pack."""
+MOST_CLASSIFIED = 10_000_000
+"""Points in one call."""
+MOST_NAME_BYTES = 800
+MOST_SOURCES = 256
+LARGEST = 1e15
+"""A coordinate past this is a fault in the device, as NaN is."""
+SHORTEST = 1e-9
+"""A path no longer than this has no movement."""
+WORST_SCORE = 4.0
+"""Of the running scores."""
+ACCEPTED = 0.5
+"""The confidence of a score at its threshold. Anything less is no gesture."""
+REST_POINTS = 49
+"""In the rest of a path that is under way."""
+
+# Devices
+DEVICE_POINTER = 0
+DEVICE_CONTROLLER = 1
+DEVICE_ROTATION = 2
+DEVICE_SKELETON = 3
+DEVICE_HAND = 4
+DEVICE_INERTIAL = 5
+DEVICE_GENERIC = 6
+
+# Methods
+MATCHER_JACKKNIFE = 0
+MATCHER_PENNY_PINCHER = 1
+COST_INNER_PRODUCT = 0
+COST_EUCLIDEAN = 1
+SYNTHESISER_GPSR = 0
+SYNTHESISER_WARP = 1
+COUNT_RULE_REALISM = 0
+COUNT_RULE_SCORES = 1
+NEGATIVES_MINCER = 0
+NEGATIVES_SPLICE = 1
+FILTER_EXPONENTIAL = 0
+FILTER_DOUBLE_EXPONENTIAL = 1
+FILTER_MOVING_AVERAGE = 2
+FILTER_KALMAN = 3
+FILTER_ONE_EURO = 4
+
+# A gesture's options, which add up
+OPTION_ANY_ROTATION = 1
+OPTION_ANY_DIRECTION = 2
+OPTION_ANY_START = 4
+OPTION_EITHER_HAND = 8
+OPTION_SIZE_MATTERS = 16
+OPTION_HELD = 32
+OPTION_NOT_HELD = 64
+"""With neither this nor the one before, a hand's examples tell whether it is a pose."""
+
+# Kinds of event
+EVENT_GESTURE = 0
+EVENT_NO_GESTURE = 1
+"""A drawing that was rejected. Its gesture is the nearest, or -1 for a tap."""
+EVENT_CLOCK_TOO_FAST = 2
+"""A source's times run far faster than seconds, as milliseconds do."""
+EVENT_CLOCK_TOO_SLOW = 3
+EVENT_CLOCKS_APART = 4
+"""A source's times are not on the clock that `update` is given."""
+
+Fields = TypeVar("Fields", bound=type[ctypes.Structure])
+
+
+def _record(cls: Fields) -> Fields:
+    """Lay a class's annotated fields out as a C struct of `int64_t` and `double`."""
+    kinds: dict[type, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
+    cls._fields_ = [(name, kinds[kind]) for name, kind in cls.__annotations__.items()]
+    return cls
+
+
+_record.host_only = True  # type: ignore[attr-defined]
+
+
+@_record
+class Config(ctypes.Structure):
+    """How a session works. Fill it with `defaults`, then change what you need.
+
+    The fields from `matcher` to `mirrored` are the settings in docs/api.md.
+    """
+
+    device: int
+    dimensions: int
+    """Coordinates in a point."""
+    strokes: int
+    """Whether drawings are named. It is needed for `begin_stroke`, `classify` and `rank`."""
+    streams: int
+    """Whether points outside a stroke are searched for gestures."""
+    always_join: int
+    """Whether strokes wait for more even if the pack has no gesture of several."""
+    budget: float
+    """Seconds a frame, or infinity."""
+    max_backlog: int
+    """Samples of one source that may wait for a later frame. Past that, the oldest are dropped."""
+    sources: int
+    """How many sources get their memory at the start."""
+    own_clocks: int
+    """Whether each source stamps its samples by a clock of its own."""
+    clock: int
+    """The address of a `double (*)(void)` that gives the budget its seconds, or 0 for the system's."""
+    matcher: int
+    cost: int
+    resample_count: int
+    band: float
+    shape_weight: float
+    stretch: float
+    corrections: int
+    threshold: float
+    """0 to learn it."""
+    inflation: float
+    beta: float
+    """0 for the pack's."""
+    synthesiser: int
+    count_rule: int
+    negatives: int
+    filter: int
+    smoothing: float
+    """-1 to tune it."""
+    start_angle: float
+    min_size: float
+    heading: float
+    mirrored: int
+    slant: float
+    """How far synthetic variants are turned and sheared. 0 is the published method."""
+
+
+@_record
+class Match(ctypes.Structure):
+    gesture: int
+    """Its index in the pack, or -1 for none."""
+    example: int
+    """The index of the nearest example among the gesture's."""
+    score: float
+    """0 for the very shape of an example, and more for one less alike."""
+    confidence: float
+    """From 0 to 1, whatever the other gestures scored."""
+    threshold: float
+    """The worst score that is accepted."""
+    skipped: int
+    """Points left out for being NaN or infinite."""
+
+
+@_record
+class Event(ctypes.Structure):
+    """Its `gesture`, `example`, `score` and `confidence` are as a match's."""
+
+    kind: int
+    source: int
+    gesture: int
+    example: int
+    score: float
+    confidence: float
+    drawn: int
+    """1 for strokes, and 0 for a stretch of continuous input."""
+    count: int
+    """Of its samples, which `event_samples` copies."""
+    breaks: int
+    """How many strokes it has after the first."""
+    offset: float
+    """With `EVENT_CLOCKS_APART`, the seconds by which the samples are ahead."""
+
+
+@_record
+class Guess(ctypes.Structure):
+    """At what an unfinished movement will become."""
+
+    gesture: int
+    share: float
+    """How much of its path has been covered, from 0 to 1."""
+    confidence: float
+    rest: int
+    """`REST_POINTS` for plain 2D or 3D input, and otherwise 0."""
+
+
+@_record
+class Stats(ctypes.Structure):
+    backlog: int
+    """Samples that wait for a later frame."""
+    dropped: int
+    """Samples lost so far because too many waited."""
+    skipped: int
+    """Samples left out so far for being NaN or infinite."""
+    sources: int
+    drawings: int
+    """How many wait for another stroke."""
+    learning: int
+    """1 while a swap or a confirmation has not yet taken effect."""
+    generation: int
+    """Goes up by one each time that one takes effect. Indices of gestures may then change."""
+
+
+@_record
+class Size(ctypes.Structure):
+    """Of an example."""
+
+    count: int
+    breaks: int
+    timed: int

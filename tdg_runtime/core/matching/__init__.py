@@ -1,0 +1,1 @@
+"""How unlike a template a path is."""

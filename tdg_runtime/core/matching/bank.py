@@ -1,0 +1,203 @@
+"""A set of templates in blocks of 16, and the search for the one nearest to a query."""
+
+import math
+from typing import NamedTuple
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.geometry.space import Space
+from tdg_runtime.core.interface import Config
+from tdg_runtime.core.lanes import (
+    FAR,
+    WIDTH,
+    Lanes,
+    any_less,
+    if_less,
+    lane_numbers,
+    maximum,
+    set_lane,
+    smallest,
+    splat,
+)
+from tdg_runtime.core.machine import LaneCube, LaneVector, Owner, new, width
+from tdg_runtime.core.matching.jackknife import correction, fill_envelopes, lower_bound, warp
+from tdg_runtime.core.matching.penny_pincher import pinch
+from tdg_runtime.core.matching.query import POSTURE, Query
+
+# A body's envelopes do not fit the cache. Reading every other step of them gives a weaker bound,
+# but takes a third off a search among 140 skeleton examples.
+MANY_AXES = 16
+
+
+class Method(NamedTuple):
+    """How paths are described and compared."""
+
+    steps: int
+    direction_weight: float
+    shape_weight: float
+    stretch: float
+    elastic: bool
+    """Jackknife, and not Penny Pincher."""
+    band: float
+    corrected: bool
+
+
+def method_of(config: Config) -> Method:
+    elastic = config.matcher == tdg.MATCHER_JACKKNIFE
+    euclidean = elastic and config.cost == tdg.COST_EUCLIDEAN
+    direction, shape = (0.0, 1.0) if euclidean else (1.0, config.shape_weight)
+    corrected = elastic and config.corrections != 0
+    return Method(
+        config.resample_count, direction, shape, config.stretch, elastic, config.band, corrected
+    )
+
+
+def query_for(owner: Owner, space: Space, method: Method) -> Query:
+    return Query(
+        owner, space, method.steps, method.direction_weight, method.shape_weight, method.stretch
+    )
+
+
+def blocks_for(templates: int) -> int:
+    return (templates + WIDTH - 1) // WIDTH
+
+
+class Bank:
+    """Scores are mean local costs: 0 for the same path, and more for one less alike."""
+
+    query: Query
+    """For any caller to use, and to leave in any state."""
+    count: int
+    handicaps: LaneVector
+    """What each template's score is multiplied by. FAR switches it off."""
+    slacks: LaneVector
+    """A size may differ from a template's by this log ratio with no penalty."""
+    _method: Method
+    _features: LaneCube
+    _low: LaneCube
+    _high: LaneCube
+    _outlines: LaneCube
+    _sizes: LaneVector
+    _bounds: LaneVector
+    _scales: LaneVector
+    _surcharges: LaneVector
+    _scores: LaneVector
+    _row: LaneVector
+    _radius: int
+
+    def __init__(
+        self, owner: Owner, space: Space, method: Method, count: int, bounded: bool
+    ) -> None:
+        """If `bounded`, each block needs `fill_envelope`, and a search can then pass over most."""
+        blocks, steps, axes = blocks_for(count), method.steps, space.axes
+        self.query, self.count, self._method = query_for(self, space, method), count, method
+        self._radius = round(method.band * steps)
+        self._features = new(self, LaneCube, blocks, steps, 2 * axes if method.elastic else axes)
+        enveloped = blocks if bounded and method.elastic and blocks > 1 else 0
+        self._low = new(self, LaneCube, enveloped, steps, 2 * axes)
+        self._high = new(self, LaneCube, enveloped, steps, 2 * axes)
+        self._outlines = new(self, LaneCube, blocks, POSTURE + 1, axes)
+        self.handicaps, self.slacks = new(self, LaneVector, blocks), new(self, LaneVector, blocks)
+        self._sizes, self._bounds = new(self, LaneVector, blocks), new(self, LaneVector, blocks)
+        self._scales, self._surcharges = (
+            new(self, LaneVector, blocks),
+            new(self, LaneVector, blocks),
+        )
+        self._scores, self._row = new(self, LaneVector, blocks), new(self, LaneVector, steps + 1)
+        for block in range(blocks):
+            self.handicaps[block] = if_less(lane_numbers(), count - block * WIDTH, 1.0, FAR)
+            self.slacks[block] = splat(FAR)
+
+    @property
+    def envelopes(self) -> int:
+        """How many there are to fill."""
+        return len(self._low) * self._method.steps
+
+    def put(self, template: int, query: Query) -> None:
+        block, lane = divmod(template, WIDTH)
+        for i in range(query.steps):
+            step, own = query.features[i], self._features[block][i]
+            for feature in range(len(own)):
+                set_lane(own, feature, lane, step[feature])
+        for kind in range(POSTURE + 1):
+            for axis in range(query.axes):
+                set_lane(self._outlines[block][kind], axis, lane, query.outline[kind][axis])
+        set_lane(self._sizes, block, lane, query.size)
+
+    def fill_envelope(self, index: int) -> None:
+        block, step = divmod(index, self._method.steps)
+        low, high = self._low[block][step], self._high[block][step]
+        fill_envelopes(self._features[block], self._radius, step, low, high)
+
+    def nearest(self, query: Query, first: int, stop: int, limit: float) -> tuple[int, float]:
+        """The best of templates `first` to `stop - 1` and its score, or -1 and `limit` if none is under that.
+
+        It bounds every block, then scores them from the most promising, while any can still win.
+        """
+        first_block = first // WIDTH
+        blocks = (stop - 1) // WIDTH - first_block + 1
+        likeliest, lowest = 0, math.inf
+        for offset in range(blocks):
+            # A lone block is abandoned about as soon without a bound.
+            self._bound(query, first_block + offset, first, stop, blocks > 1 and len(self._low) > 0)
+            if blocks > 1 and any_less(self._bounds[first_block + offset], lowest):
+                likeliest, lowest = offset, smallest(self._bounds[first_block + offset])
+        winner, limit = -1, min(limit, FAR)
+        for offset in range(blocks):
+            block = first_block + (likeliest + offset) % blocks
+            scores = self._score(query, block, limit)
+            for lane in range(WIDTH if any_less(scores, limit) else 0):
+                if scores[lane] < limit:
+                    winner, limit = block * WIDTH + lane, scores[lane]
+        return winner, limit
+
+    def score_all(self, query: Query, first: int, stop: int) -> None:
+        """Make `score` known for templates `first` to `stop - 1`. One that is switched off gets FAR."""
+        for block in range(first // WIDTH, blocks_for(stop)):
+            self._bound(query, block, first, stop, False)
+            self._scores[block] = self._score(query, block, FAR)
+
+    def score(self, template: int) -> float:
+        return self._scores[template // WIDTH][template % WIDTH]
+
+    def surcharge(self, template: int) -> float:
+        """The part of its `score` that is for posture and size."""
+        return self._surcharges[template // WIDTH][template % WIDTH]
+
+    def _bound(self, query: Query, block: int, first: int, stop: int, enveloped: bool) -> None:
+        index = lane_numbers() + block * WIDTH
+        handicap = if_less(index, first, FAR, if_less(index, stop, self.handicaps[block], FAR))
+        if not any_less(handicap, FAR):
+            self._bounds[block] = splat(FAR)
+            return
+        weight = if_less(handicap, FAR, handicap, 1.0)
+        scale, surcharge = weight * (1 / query.steps), self._surcharge(query, block) * weight
+        if self._method.corrected:
+            scale *= correction(query.outline, self._outlines[block])
+        bound = splat(0.0)
+        if not self._method.elastic:
+            bound = pinch(query.features, self._features[block])
+        elif enveloped:
+            stride = 2 if query.axes > MANY_AXES else 1
+            bound = lower_bound(query.features, self._low[block], self._high[block], stride)
+        self._bounds[block] = if_less(handicap, FAR, bound * scale + surcharge, FAR)
+        self._scales[block], self._surcharges[block] = scale, surcharge
+
+    def _score(self, query: Query, block: int, limit: float) -> Lanes:
+        """After `_bound`. A lane that cannot come under `limit` may get FAR."""
+        bound = self._bounds[block]
+        if not (self._method.elastic and any_less(bound, limit)):
+            return bound if not self._method.elastic else splat(FAR)
+        scale, surcharge = self._scales[block], self._surcharges[block]
+        allowed = if_less(bound, limit, (splat(limit) - surcharge) / scale, -1.0)
+        cost = warp(query.features, self._features[block], self._radius, allowed, self._row)
+        return if_less(if_less(bound, limit, cost, FAR), FAR, cost * scale + surcharge, FAR)
+
+    def _surcharge(self, query: Query, block: int) -> Lanes:
+        """What is added to a score for another posture, and for a size outside the template's slack."""
+        size = self._sizes[block] - query.size
+        excess = maximum(maximum(size, size * -1) - self.slacks[block], 0.0)
+        total, postures = excess * excess, self._outlines[block][POSTURE]
+        for axis in range(3, width(query.outline)):
+            offset = postures[axis] - query.outline[POSTURE][axis]
+            total += offset * offset
+        return total

@@ -1,0 +1,143 @@
+"""What the matchers compare: a path's directions, shape, proportions, posture and size."""
+
+import math
+
+from tdg_runtime.core.geometry.path import Path
+from tdg_runtime.core.geometry.space import Space
+from tdg_runtime.core.machine import Matrix, Owner, SingleMatrix, Vector, inlined, new
+
+TRAVEL, EXTENT, POSTURE = range(3)
+POSTURE_WEIGHT = 0.25
+FLATTEST = 0.5  # of its longest side; a flatter path is stretched no further
+_LEAST = 1e-60  # keeps a divisor from being 0, and its inverse root within a 32-bit float
+
+
+class Query:
+    """A path in the form that is compared, whatever its place and size. Its memory is reused."""
+
+    features: SingleMatrix
+    """For each step, its direction and then its midpoint.
+
+    They are scaled so that the squared distance between two steps is the whole local cost,
+    because for unit vectors `1 - cos` is half of the squared distance.
+    """
+    outline: SingleMatrix
+    """The distance travelled and the extent along each axis, as unit vectors; a body's mean posture."""
+    size: float = 0.0
+    """The logarithm of the path's size, which for a body is over its own."""
+    steps: int
+    axes: int
+    _space: Space
+    _direction_weight: float
+    _shape_weight: float
+    _stretch: float
+    _points: Matrix
+    _low: Vector
+    _high: Vector
+    _centre: Vector
+    _travel: Vector
+    _variance: Vector
+
+    def __init__(
+        self,
+        owner: Owner,
+        space: Space,
+        steps: int,
+        direction_weight: float,
+        shape_weight: float,
+        stretch: float,
+    ) -> None:
+        self._space, self.steps, self.axes = space, steps, space.axes
+        self._direction_weight, self._shape_weight, self._stretch = (
+            direction_weight,
+            shape_weight,
+            stretch,
+        )
+        self.features = new(self, SingleMatrix, steps, 2 * space.axes)
+        self.outline = new(self, SingleMatrix, POSTURE + 1, space.axes)
+        self._points = new(self, Matrix, steps + 1, space.axes)
+        sums = new(self, Matrix, 5, space.axes)
+        self._low, self._high, self._centre = sums[0], sums[1], sums[2]
+        self._travel, self._variance = sums[3], sums[4]
+
+    def describe(self, path: Path) -> None:
+        self.describe_span(path, 0.0, path.length)
+
+    def describe_span(self, path: Path, start: float, end: float) -> None:
+        """The part of a path from one arc to another."""
+        path.resample(start, end, self._points)
+        if len(self._space.front):
+            self._space.turn(self._points, -self._space.heading_of(self._points))
+        if self.axes == 2:  # a pointer's path is worth its own, unrolled copy of the loops
+            self._measure(2)
+            self._set_features(2, self._set_outline())
+        else:
+            self._measure(self.axes)
+            self._set_features(self.axes, self._set_outline())
+
+    @inlined
+    def _measure(self, axes: int) -> None:
+        points, steps, low, high = self._points, self.steps, self._low, self._high
+        centre, travel, variance = self._centre, self._travel, self._variance
+        for axis in range(axes):
+            low[axis] = high[axis] = points[0][axis]
+            centre[axis] = travel[axis] = variance[axis] = 0.0
+        for i in range(steps):
+            before, after = points[i], points[i + 1]
+            for axis in range(axes):
+                a, b = before[axis], after[axis]
+                low[axis], high[axis] = min(low[axis], b), max(high[axis], b)
+                centre[axis] += a + b
+                travel[axis] += abs(b - a)
+        for axis in range(axes):
+            centre[axis] /= 2 * steps
+        for i in range(steps):
+            before, after = points[i], points[i + 1]
+            for axis in range(axes):
+                variance[axis] += ((before[axis] + after[axis]) / 2 - centre[axis]) ** 2
+
+    def _set_outline(self) -> float:
+        """Returns the path's spread once it is stretched, and leaves each axis's stretch in `_low`."""
+        spread = widest = travel = extent = body = 0.0
+        first_joint = 3 if self._space.device.has_joints else self.axes
+        for axis in range(self.axes):
+            spread, widest = spread + self._variance[axis], max(widest, self._variance[axis])
+            travel += self._travel[axis] ** 2
+            extent += (self._high[axis] - self._low[axis]) ** 2
+        for axis in range(first_joint, self.axes):
+            body += self._centre[axis] ** 2
+        self.size = math.log(max(spread / self.steps / (body if body else 1.0), _LEAST)) / 2
+        to_travel, to_extent = (
+            1 / math.sqrt(max(travel, _LEAST)),
+            1 / math.sqrt(max(extent, _LEAST)),
+        )
+        to_posture = math.sqrt(POSTURE_WEIGHT / max(body, _LEAST))
+        for axis in range(self.axes):
+            self.outline[TRAVEL][axis] = self._travel[axis] * to_travel
+            self.outline[EXTENT][axis] = (self._high[axis] - self._low[axis]) * to_extent
+            self._low[axis] = 1.0
+        for axis in range(first_joint, self.axes):
+            self.outline[POSTURE][axis] = self._centre[axis] * to_posture
+        if self._stretch and widest:
+            spread = 0.0
+            for axis in range(self.axes):
+                flatness = max(math.sqrt(self._variance[axis] / widest), FLATTEST)
+                self._low[axis] = math.pow(flatness, -self._stretch)
+                spread += self._variance[axis] * self._low[axis] ** 2
+        return spread
+
+    @inlined
+    def _set_features(self, axes: int, spread: float) -> None:
+        points, centre, stretch = self._points, self._centre, self._low
+        to_shape = math.sqrt(self._shape_weight * self.steps / max(spread, _LEAST))
+        # A step that folds back on itself has no direction, and rounding must not give it one.
+        shortest, weight = max(spread * 1e-14, _LEAST), self._direction_weight / 2
+        for i in range(self.steps):
+            before, after, step, squared = points[i], points[i + 1], self.features[i], 0.0
+            for axis in range(axes):
+                squared += ((after[axis] - before[axis]) * stretch[axis]) ** 2
+            to_direction = math.sqrt(weight / max(squared, shortest)) if weight else 0.0
+            for axis in range(axes):
+                a, b = before[axis], after[axis]
+                step[axis] = (b - a) * stretch[axis] * to_direction
+                step[axes + axis] = ((a + b) / 2 - centre[axis]) * stretch[axis] * to_shape

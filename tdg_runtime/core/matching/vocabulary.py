@@ -1,0 +1,103 @@
+"""What has been learned from a pack: its templates, their thresholds, and which are switched on."""
+
+import math
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.geometry.path import Path
+from tdg_runtime.core.geometry.space import Space
+from tdg_runtime.core.interface import Config
+from tdg_runtime.core.lanes import FAR, WIDTH, set_lane
+from tdg_runtime.core.machine import Array, Owner, slots
+from tdg_runtime.core.matching.bank import Bank, Method, method_of
+from tdg_runtime.core.matching.poses import Poses
+
+
+class Template:
+    """One way of performing an example."""
+
+    gesture: int
+    example: int
+    """The example's index among its gesture's."""
+    path: Path
+    several: bool
+    """Whether the example has several strokes."""
+    motionless: bool = False
+    """Whether it stands for a pose, so that its path is never matched."""
+    threshold: float = 1.0
+
+    def __init__(self, owner: Owner, gesture: int, example: int, several: bool) -> None:
+        self.gesture, self.example, self.several = gesture, example, several
+
+
+class Word:
+    """One gesture's part of a vocabulary."""
+
+    first: int = 0
+    stop: int = 0
+    """Its templates are those from `first` to `stop - 1`, in the order of their examples."""
+    handicap: float = 1.0
+    """What its scores are multiplied by. FAR switches it off."""
+    caution: float = 1.0
+    """The share of its thresholds that holds in streams, given the pack's ordinary movement."""
+
+    def __init__(self, owner: Owner) -> None:
+        pass
+
+
+class Vocabulary:
+    config: Config
+    space: Space
+    method: Method
+    words: Array[Word]
+    templates: Array[Template]
+    bank: Bank
+    poses: Poses | None = None
+    loosest: float = 0.0
+    """The highest threshold."""
+
+    def __init__(
+        self, owner: Owner, config: Config, space: Space, gestures: int, templates: int
+    ) -> None:
+        self.config, self.space, self.method = config, space, method_of(config)
+        self.words, self.templates = slots(self, Word, gestures), slots(self, Template, templates)
+        self.bank = Bank(self, space, self.method, templates, True)
+
+    def word_of(self, template: int) -> Word:
+        return self.words[self.templates[template].gesture]
+
+    def handicap(self, template: int) -> float:
+        return self.word_of(template).handicap
+
+    def enabled(self, template: int) -> bool:
+        return self.handicap(template) < FAR
+
+    def stream_threshold(self, template: int) -> float:
+        return self.templates[template].threshold * self.word_of(template).caution
+
+    def example_stop(self, template: int) -> int:
+        """The end of the run of templates that are made from the same example as this one."""
+        stop, own = template + 1, self.templates[template]
+        while stop < self.words[own.gesture].stop and self.templates[stop].example == own.example:
+            stop += 1
+        return stop
+
+    def weight(self, gesture: int) -> float:
+        handicap = self.words[gesture].handicap
+        return 1 / handicap if handicap < FAR else 0.0
+
+    def weigh(self, gesture: int, weight: float) -> None:
+        """Divide a gesture's scores by `weight`, or with 0 switch it off."""
+        word = self.words[gesture]
+        word.handicap = 1 / weight if weight else FAR
+        for i in range(word.first, word.stop):
+            handicap = FAR if self.templates[i].motionless else word.handicap
+            set_lane(self.bank.handicaps, i // WIDTH, i % WIDTH, handicap)
+
+
+def confidence_of(ratio: float) -> float:
+    """From a score over its threshold: 1 for a perfect match, and `ACCEPTED` at the threshold."""
+    return math.pow(tdg.ACCEPTED, ratio * ratio)
+
+
+def accepted(confidence: float) -> bool:
+    return confidence >= tdg.ACCEPTED

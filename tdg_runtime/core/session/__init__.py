@@ -1,0 +1,1 @@
+"""All that hosts share: sources, strokes, events, changes of pack and the budget."""

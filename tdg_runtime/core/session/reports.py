@@ -1,0 +1,105 @@
+"""Samples on their way to the host, with what was made of them."""
+
+import math
+from typing import NamedTuple
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.geometry.ink import Ink
+from tdg_runtime.core.geometry.space import Player
+from tdg_runtime.core.interface import Event
+from tdg_runtime.core.machine import Owner
+from tdg_runtime.core.matching.vocabulary import Vocabulary, accepted, confidence_of
+from tdg_runtime.core.spotting.spotter import Finding, Spotter
+
+
+class Verdict(NamedTuple):
+    kind: int
+    gesture: int
+    example: int
+    score: float
+    confidence: float
+
+
+NOTHING = Verdict(tdg.EVENT_NO_GESTURE, -1, 0, math.inf, 0.0)
+
+
+def verdict_on(vocabulary: Vocabulary, template: int, score: float, confidence: float) -> Verdict:
+    """`score` includes the gesture's handicap."""
+    if template < 0:
+        return NOTHING
+    kind, own = (
+        tdg.EVENT_GESTURE if accepted(confidence) else tdg.EVENT_NO_GESTURE,
+        vocabulary.templates[template],
+    )
+    return Verdict(
+        kind, own.gesture, own.example, score / vocabulary.handicap(template), confidence
+    )
+
+
+class Report:
+    """A drawing while it is made and judged, and any event until the host has read it."""
+
+    source: int
+    ink: Ink
+    verdict: Verdict
+    player: Player
+    drawn: bool = False
+    surface: int = 0
+    from_stick: bool = False
+    due: float = 0.0
+    """When a drawing that waits for another stroke is finished."""
+    offset: float = 0.0
+    next: "Report | None" = None
+
+    def __init__(self, owner: Owner, source: int, samples: int, dimensions: int) -> None:
+        self.source, self.ink = source, Ink(self, samples, dimensions)
+        self.verdict, self.player = NOTHING, Player(0.0, False)
+
+    def fill(self, event: Event) -> None:
+        event.kind, event.gesture, event.example, event.score, event.confidence = self.verdict
+        event.source, event.drawn, event.offset = self.source, int(self.drawn), self.offset
+        event.count, event.breaks = self.ink.count, len(self.ink.breaks)
+
+
+def report_finding(owner: Owner, source: int, spotter: Spotter, found: Finding) -> Report:
+    vocabulary, trail, candidate = spotter.model.vocabulary, spotter.trail, found.candidate
+    report = Report(owner, source, found.last - found.first + 2, vocabulary.config.dimensions)
+    report.ink.append(found.start, trail.sample(found.first))
+    for i in range(found.first + 1, found.last):
+        report.ink.append(trail.time(i), trail.sample(i))
+    report.ink.append(found.end, trail.sample(found.last))
+    report.verdict = verdict_on(
+        vocabulary, candidate.template, candidate.score, confidence_of(candidate.ratio)
+    )
+    return report
+
+
+class Reports:
+    """A queue."""
+
+    first: Report | None = None
+    count: int = 0
+    _last: Report | None = None
+
+    def __init__(self, owner: Owner) -> None:
+        pass
+
+    def append(self, report: Report) -> None:
+        if self._last is None:
+            self.first = report
+        else:
+            self._last.next = report
+        report.next, self._last, self.count = None, report, self.count + 1
+
+    def remove(self, report: Report) -> None:
+        """It must be in the queue."""
+        before, each = None, self.first
+        while each is not None and each is not report:
+            before, each = each, each.next
+        if before is None:
+            self.first = report.next
+        else:
+            before.next = report.next
+        if self._last is report:
+            self._last = before
+        self.count -= 1

@@ -1,0 +1,199 @@
+"""One pack, any number of sources, and the events that come of them."""
+
+import math
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.devices import Device
+from tdg_runtime.core.geometry.space import player_of
+from tdg_runtime.core.geometry.vectors import usable
+from tdg_runtime.core.interface import Config, Stats
+from tdg_runtime.core.machine import Owner, Vector, duplicate, present, release, require
+from tdg_runtime.core.session.budget import LEARNING_RESERVE, Budget
+from tdg_runtime.core.session.clocks import RIGHT
+from tdg_runtime.core.session.drawings import Drawings
+from tdg_runtime.core.session.packs import PackChanger
+from tdg_runtime.core.session.reports import Report, Reports, Verdict, report_finding
+from tdg_runtime.core.session.sources import Source, Sources
+from tdg_runtime.core.spotting.stream import FORGET, LATEST_TIME
+from tdg_runtime.core.training.model import Model
+
+MOST_EVENTS = 100_000  # that the host has not read; past that, the oldest go
+
+
+class Session:
+    config: Config
+    device: Device
+    packs: PackChanger
+    sources: Sources
+    drawings: Drawings
+    events: Reports
+    current: Report | None = None
+    """The event that the host read last."""
+    _budget: Budget
+    _turn: int = 0
+    """The source that is served first in the next frame."""
+    _dropped: int = 0
+    _skipped: int = 0
+
+    def __init__(self, owner: Owner, config: Config) -> None:
+        self.config = config = duplicate(self, config)
+        self.device = Device(self, config.device, config.dimensions)
+        usual = player_of(self.device, config.heading, config.mirrored != 0)
+        self.packs, self.events = PackChanger(self, config, self.device), Reports(self)
+        self.sources = Sources(self, config, usual, self.model)
+        self.drawings, self._budget = Drawings(self, config, self.events), Budget(self, config)
+
+    @property
+    def model(self) -> Model:
+        return self.packs.model
+
+    def push(self, id: int, t: float, point: Vector) -> None:
+        if not (usable(point) and math.isfinite(t)):
+            self._skipped += 1
+            lost = self.sources.find(id)
+            if lost is not None:
+                lost.stream.lost = True
+            return
+        source = self.sources.open(id, self.model)
+        source.clock.sample(t, self._budget.real)
+        source.lag = source.heard = math.nan
+        if abs(t) >= LATEST_TIME:
+            self._skipped += 1
+        elif source.drawing:
+            source.draw(point, t)
+        elif source.stream.active:
+            source.stream.push(point, t, source.player)
+            while source.stream.unseen > self.config.max_backlog:
+                if self.config.budget == math.inf:
+                    self._spot(source)
+                else:
+                    self._dropped += source.stream.shed()
+
+    def begin_stroke(self, id: int, surface: int) -> None:
+        require(self.config.strokes != 0, tdg.ERROR_ORDER)
+        source = self.sources.open(id, self.model)
+        source.end()
+        source.stroke.clear()
+        source.drawing, source.surface, source.heard = True, surface, math.nan
+
+    def take_stroke(self, id: int) -> Report:
+        """End a source's stroke, and return its samples."""
+        source = present(self.sources.find(id), tdg.ERROR_ORDER)
+        require(source.drawing, tdg.ERROR_ORDER)
+        source.end()
+        ink, report = source.stroke, Report(self, id, source.stroke.count, self.config.dimensions)
+        report.ink.extend(ink.times, ink.points, ink.breaks)
+        report.drawn, report.player, report.surface = True, source.player, source.surface
+        return report
+
+    def end_stroke(self, id: int, from_stick: bool) -> None:
+        stroke = self.take_stroke(id)
+        stroke.from_stick = from_stick
+        if stroke.ink.count:
+            self._dropped += self.drawings.add(stroke)
+        else:
+            release(stroke)
+
+    def update(self, now: float, spent: float) -> None:
+        """Drawings come first, since a player waits for them; then streams; then learning.
+
+        Each of the first two does a piece of work whatever the time, so that a backlog always moves.
+        """
+        self._budget.begin_frame(now, spent)
+        on_time = self._name_drawings(now)
+        if self._serve_sources(now) and on_time and self.packs.busy:
+            self._budget.shorten(LEARNING_RESERVE)
+            self._learn()
+
+    def hurry(self, seconds: float) -> None:
+        self._budget.allow(seconds)
+        self._learn()
+
+    def show(self, report: Report | None) -> None:
+        """Make a report the one that the host reads."""
+        release(self.current)
+        self.current = report
+
+    def knows(self, id: int) -> bool:
+        """Whether a source has any state, or is named by anything that is yet to be delivered."""
+        for queue in (self.events, self.drawings.ended, self.drawings.waiting):
+            report = queue.first
+            while report is not None:
+                if report.source == id:
+                    return True
+                report = report.next
+        return self.sources.knows(id)
+
+    def fill_stats(self, stats: Stats) -> None:
+        stats.dropped, stats.skipped, stats.backlog = self._dropped, self._skipped, 0
+        stats.sources, stats.drawings = self.sources.count, self.drawings.waiting.count
+        stats.learning, stats.generation = int(self.packs.learning), self.packs.generation
+        for i in range(self.sources.count):
+            stream = self.sources.all[i].stream
+            stats.backlog += stream.waiting if stream.active else 0
+        stroke = self.drawings.ended.first
+        while stroke is not None:
+            stats.backlog, stroke = stats.backlog + stroke.ink.count, stroke.next
+
+    def _name_drawings(self, now: float) -> bool:
+        """False if time ran out."""
+        drawings = self.drawings
+        while drawings.ended.count:
+            drawings.take_next(self.model, now)
+            if self._budget.used_up():
+                return False
+        while drawings.finish_next_due(self.model, now, self.sources):
+            if self._budget.used_up():
+                return False
+        return True
+
+    def _serve_sources(self, now: float) -> bool:
+        """In turns, so that none starves. False if time ran out."""
+        sources = self.sources
+        for _ in range(sources.count):
+            index = self._turn if self._turn < sources.count else 0
+            source, self._turn = sources.all[index], index + 1
+            self._follow_clock(source, now)
+            while source.stream.active and not source.stream.idle:
+                self._spot(source)
+                if self._budget.used_up():
+                    return False
+            if not (source.drawing or now - source.heard <= FORGET):
+                source.end()
+                if not (
+                    source.stream.active and source.stream.waiting
+                ):  # or the next frame works that off
+                    sources.retire(index)
+                    self._turn = index
+        return True
+
+    def _follow_clock(self, source: Source, now: float) -> None:
+        clock, stream = source.clock, source.stream
+        if math.isnan(source.heard):
+            source.heard, source.lag = now, now - stream.seen if self.config.own_clocks else 0.0
+        stream.now = now - source.lag if math.isfinite(source.lag) else now
+        if not self.config.own_clocks:
+            clock.frame(now)
+        if clock.fault != RIGHT:
+            fault, clock.fault = clock.fault, RIGHT
+            report = Report(self, source.id, 0, self.config.dimensions)
+            report.verdict, report.offset = Verdict(fault, -1, 0, math.inf, 0.0), clock.offset
+            self._emit(report)
+
+    def _spot(self, source: Source) -> None:
+        found = source.stream.work()
+        if found.candidate.template >= 0:
+            self._emit(report_finding(self, source.id, source.stream.spotter, found))
+
+    def _emit(self, report: Report) -> None:
+        self.events.append(report)
+        oldest = self.events.first
+        if oldest is not None and self.events.count > MOST_EVENTS:
+            self.events.remove(oldest)
+            release(oldest)
+
+    def _learn(self) -> None:
+        """The pack changes only when no event waits, since events give gestures by their index."""
+        while self.packs.busy and self.packs.work(self.sources, self.events.count == 0):
+            if self._budget.used_up():
+                break

@@ -1,0 +1,1 @@
+"""Finding gestures in continuous input."""

@@ -1,0 +1,1 @@
+"""Learning a pack: its templates, and what to reject."""

@@ -1,0 +1,295 @@
+"""From a pack to a model, a few microseconds at a time, so that it fits between frames."""
+
+import math
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.devices import Device
+from tdg_runtime.core.geometry.space import Player, Space
+from tdg_runtime.core.interface import Config
+from tdg_runtime.core.lanes import WIDTH, set_lane
+from tdg_runtime.core.machine import Owner
+from tdg_runtime.core.matching.classifier import StrokeClassifier
+from tdg_runtime.core.matching.clouds import Clouds
+from tdg_runtime.core.matching.poses import THRESHOLD as POSE_THRESHOLD
+from tdg_runtime.core.matching.prefixes import Prefixes
+from tdg_runtime.core.matching.vocabulary import Template, Vocabulary, Word
+from tdg_runtime.core.spotting.model import SpottingModel
+from tdg_runtime.core.training.holds import PoseFinder
+from tdg_runtime.core.training.model import Model
+from tdg_runtime.core.training.ordinary import OrdinaryLearner
+from tdg_runtime.core.training.pack import Pack
+from tdg_runtime.core.training.parts import PartFinder
+from tdg_runtime.core.training.spaces import SpaceLearner
+from tdg_runtime.core.training.variants import VariantMaker
+from tdg_runtime.core.training.vkm import ThresholdLearner
+from tdg_runtime.core.training.ways import count_ways, nth_way
+
+# A size may differ by these log ratios with no penalty. A body gives its gestures a scale.
+SIZE_SLACK, BODY_SIZE_SLACK = 0.15, 0.35
+HIGHEST_THRESHOLD = 1e20  # accepts anything, and is still far below a template that is switched off
+GATHER, SPACE, TEMPLATES, POSES, THRESHOLDS, WORDS, PREFIXES, PARTS, SEGMENTS, ORDINARY, DONE = (
+    range(11)
+)
+
+
+class Learner:
+    """Each stage is a method that is called until it returns true.
+
+    A stage is a row of loops, and `_turn` gives it the next turn of whichever loop is under way.
+    """
+
+    model: Model
+    _config: Config
+    _device: Device
+    _stage: int = GATHER
+    _loop: int = 0
+    _turns: int = 0
+    _asked: int = 0
+    _index: int = 0
+    _templates: int = 0
+    _gesture: int = 0
+    _example: int = 0
+    _way: int = 0
+    _space: Space
+    _spaces: SpaceLearner
+    _variants: VariantMaker
+    _poses: PoseFinder
+    _thresholds: ThresholdLearner
+    _parts: PartFinder
+    _ordinary: OrdinaryLearner
+
+    def __init__(self, owner: Owner, config: Config, device: Device, pack: Pack) -> None:
+        self._config, self._device, self.model = config, device, Model(self, pack)
+        self._stage = DONE if self.model.empty else GATHER
+
+    @property
+    def done(self) -> bool:
+        return self._stage == DONE
+
+    def work(self) -> None:
+        self._asked, stage = 0, self._stage
+        if stage == GATHER:
+            finished = self._gather()
+        elif stage == SPACE:
+            finished = self._learn_space()
+        elif stage == TEMPLATES:
+            finished = self._make_templates()
+        elif stage == POSES:
+            finished = not self._device.has_joints or self._find_poses()
+        elif stage == THRESHOLDS:
+            finished = self._config.threshold > 0 or self._learn_thresholds()
+        elif stage == WORDS:
+            finished = self._finish_words()
+        elif stage == PREFIXES:
+            finished = self._make_prefixes()
+        elif stage == PARTS:
+            finished = not (self._config.strokes and self.model.several) or self._find_parts()
+        elif stage == SEGMENTS:
+            finished = not self._config.streams or self._make_segments()
+        else:
+            wanted = (
+                self._config.streams
+                and self.model.pack.ordinary.count
+                and not self._config.threshold
+            )
+            finished = not wanted or self._learn_ordinary()
+        if finished:
+            self._stage, self._loop, self._turns = stage + 1, 0, 0
+
+    def _turn(self, count: int) -> bool:
+        """Whether the stage's next loop, of `count` turns, has the next one. Its number is then `_index`."""
+        self._asked += 1
+        if self._asked <= self._loop:
+            return False
+        if self._turns < count:
+            self._index, self._turns = self._turns, self._turns + 1
+            return True
+        self._loop, self._turns = self._loop + 1, 0
+        return False
+
+    def _gather(self) -> bool:
+        model = self.model
+        if not self._turn(model.pack.count):
+            return True
+        gesture, count = model.pack.gestures[self._index], model.example_starts[self._index]
+        for attempts in (False, True):
+            example = gesture.attempts.first if attempts else gesture.examples.first
+            while example is not None:  # an attempt is copied, since a newer one may replace it
+                model.examples[count] = example.copy(model) if attempts else example
+                model.several |= example.several
+                self._templates += count_ways(gesture.options, example.several)
+                example, count = example.next, count + 1
+        model.example_starts[self._index + 1] = count
+        return False
+
+    def _learn_space(self) -> bool:
+        if self._turn(1):
+            self._space = Space(self.model, self._device)
+            self._spaces = SpaceLearner(self, self._space, self.model.example_count)
+        elif self._turn(self._spaces.count):
+            example = self.model.examples[self._index * self._spaces.stride]
+            self._spaces.clip(self._index, example.ink.points)
+        elif self._turn(1):
+            self._spaces.plan()
+        elif self._turn(self._spaces.count):
+            self._spaces.place(self._index)
+        else:
+            self._spaces.weigh()
+            return True
+        return False
+
+    def _make_templates(self) -> bool:
+        model = self.model
+        if self._turn(1):
+            model.vocabulary = Vocabulary(
+                model, self._config, self._space, model.pack.count, self._templates
+            )
+            self._variants = VariantMaker(self, self._space)
+        elif self._turn(int(self._config.strokes != 0)):
+            model.classifier = StrokeClassifier(model, model.vocabulary)
+            if model.several:
+                model.classifier.clouds = Clouds(model, self._templates, self._space.axes)
+        elif self._turn(self._templates):
+            self._make_template(self._index)
+        elif self._turn(model.vocabulary.bank.envelopes):
+            model.vocabulary.bank.fill_envelope(self._index)
+        else:
+            return True
+        return False
+
+    def _make_template(self, index: int) -> None:
+        model, vocabulary, gesture = self.model, self.model.vocabulary, self._gesture
+        examples, options = model.examples_of(gesture), model.pack.gestures[gesture].options
+        example = examples[self._example]
+        if self._way == 0:
+            self._variants.take(example)
+            if self._example == 0:
+                vocabulary.words[gesture] = Word(vocabulary)
+                vocabulary.words[gesture].first = index
+        way = nth_way(options, example.several, self._way)
+        vocabulary.templates[index] = template = Template(
+            vocabulary, gesture, self._example, example.several
+        )
+        template.path, vocabulary.words[gesture].stop = (
+            self._variants.make(template, way),
+            index + 1,
+        )
+        vocabulary.bank.query.describe(template.path)
+        vocabulary.bank.put(index, vocabulary.bank.query)
+        if self._config.strokes:
+            classifier, clouds = model.classifier, model.classifier.clouds
+            classifier.shortest_example = min(classifier.shortest_example, template.path.length)
+            if clouds is not None:
+                points = (
+                    self._variants.placed(example, way.player)
+                    if example.several
+                    else template.path.rows
+                )
+                clouds.describe(points, example.ink.breaks)
+                clouds.put(index)
+        self._way = (self._way + 1) % count_ways(options, example.several)
+        self._example = (self._example + (self._way == 0)) % len(examples)
+        self._gesture += self._way == 0 and self._example == 0
+
+    def _find_poses(self) -> bool:
+        model, vocabulary = self.model, self.model.vocabulary
+        if self._turn(1):
+            self._poses, self._templates = PoseFinder(self, vocabulary, model.example_count), 0
+        elif self._turn(model.example_count):
+            example = model.examples[self._index]
+            points = self._variants.placed(example, Player(0.0, False))
+            self._poses.study(self._index, example, points, self._templates)
+            self._templates = vocabulary.example_stop(self._templates)
+        elif self._turn(model.pack.count):
+            first, stop = model.example_starts[self._index], model.example_starts[self._index + 1]
+            self._poses.decide(self._index, model.pack.gestures[self._index].options, first, stop)
+        elif self._turn(1):
+            self._poses.allocate()
+        elif vocabulary.poses is not None and self._turn(self._poses.postures):
+            self._poses.add(vocabulary.poses, self._index)
+        elif vocabulary.poses is not None and self._turn(self._poses.postures):
+            vocabulary.poses.settle(self._index)
+        else:
+            return True
+        return False
+
+    def _learn_thresholds(self) -> bool:
+        if self._turn(1):
+            self._thresholds = ThresholdLearner(self, self.model.vocabulary)
+        elif self._turn(self._thresholds.examples):
+            self._thresholds.add_example(self._index)
+        elif self._turn(self._thresholds.seeds):
+            self._thresholds.add_seed(self._index)
+        elif self._turn(self._thresholds.samples):
+            self._thresholds.sample(self._index)
+        elif self._turn(3):
+            self._thresholds.separate(self._index, self._beta)
+        elif self._turn(self._thresholds.examples):
+            self._thresholds.set_threshold(self._index)
+        else:
+            return True
+        return False
+
+    def _finish_words(self) -> bool:
+        """Give each gesture its slack in size, and the thresholds that are not learned."""
+        if not self._turn(self.model.pack.count):
+            return True
+        vocabulary, config = self.model.vocabulary, self._config
+        word = vocabulary.words[self._index]
+        size_matters = self.model.pack.gestures[self._index].options & tdg.OPTION_SIZE_MATTERS
+        for i in range(word.first, word.stop):
+            template = vocabulary.templates[i]
+            if config.threshold:
+                template.threshold = min(config.threshold, HIGHEST_THRESHOLD)
+            elif template.motionless:
+                template.threshold = POSE_THRESHOLD * math.sqrt(self._beta) * config.inflation
+            vocabulary.loosest = max(vocabulary.loosest, template.threshold)
+            if size_matters or self._device.has_joints:
+                slack = SIZE_SLACK if size_matters else BODY_SIZE_SLACK
+                set_lane(vocabulary.bank.slacks, i // WIDTH, i % WIDTH, slack)
+        vocabulary.weigh(self._index, 1.0)
+        return False
+
+    def _make_prefixes(self) -> bool:
+        model = self.model
+        if self._turn(1):
+            model.prefixes = Prefixes(model, model.vocabulary)
+        elif self._turn(model.pack.count):
+            model.prefixes.choose(self._index)
+        elif self._turn(1):
+            model.prefixes.allocate()
+        elif self._turn(model.prefixes.bank.count):
+            model.prefixes.fill(self._index)
+        else:
+            return True
+        return False
+
+    def _find_parts(self) -> bool:
+        if self._turn(1):
+            self._parts = PartFinder(self, self.model)
+        return self._parts.work()
+
+    def _make_segments(self) -> bool:
+        model, templates = self.model, self.model.vocabulary.templates
+        if self._turn(1):
+            model.spotting = SpottingModel(model, model.vocabulary)
+        elif self._turn(len(templates)):
+            if not model.spotting.segments.simplify(self._index, templates[self._index].path):
+                self._turns -= 1
+        elif self._turn(1):
+            model.spotting.segments.allocate()
+        elif self._turn(len(templates)):
+            model.spotting.segments.fill(self._index, templates[self._index].path)
+            model.spotting.sketches.put(self._index, templates[self._index].path)
+        else:
+            return True
+        return False
+
+    def _learn_ordinary(self) -> bool:
+        if self._turn(1):
+            self._ordinary = OrdinaryLearner(self, self.model.spotting, self.model.pack.ordinary)
+        return self._ordinary.work()
+
+    @property
+    def _beta(self) -> float:
+        return self._config.beta if self._config.beta else self.model.pack.beta

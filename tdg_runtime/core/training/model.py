@@ -1,0 +1,49 @@
+"""Everything that has been learned from one pack. `Learner` fills it in."""
+
+from tdg_runtime.core.machine import Array, Ints, Owner, new, slots
+from tdg_runtime.core.matching.classifier import StrokeClassifier
+from tdg_runtime.core.matching.prefixes import Prefixes
+from tdg_runtime.core.matching.vocabulary import Vocabulary
+from tdg_runtime.core.spotting.model import SpottingModel
+from tdg_runtime.core.training.pack import KEPT_ATTEMPTS, Example, Pack
+
+
+class Model:
+    """A pack with no gestures gives one that is `empty`, and has none of the last four fields."""
+
+    pack: Pack
+    examples: Array[Example]
+    """Each gesture's own, followed by the attempts at it."""
+    example_starts: Ints
+    """Where each gesture's begin, and at the end how many there are."""
+    several: bool = False
+    """Whether any example has several strokes."""
+    may_be_part: Ints
+    """For each gesture, 1 if one stroke of such an example may pass for it."""
+    vocabulary: Vocabulary
+    prefixes: Prefixes
+    classifier: StrokeClassifier
+    """Only for a session that has `strokes`."""
+    spotting: SpottingModel
+    """Only for a session that has `streams`."""
+
+    def __init__(self, owner: Owner, pack: Pack) -> None:
+        self.pack, self.examples = (
+            pack,
+            slots(self, Example, pack.examples + KEPT_ATTEMPTS * pack.count),
+        )
+        self.example_starts, self.may_be_part = (
+            new(self, Ints, pack.count + 1),
+            new(self, Ints, pack.count),
+        )
+
+    @property
+    def empty(self) -> bool:
+        return self.pack.count == 0
+
+    @property
+    def example_count(self) -> int:
+        return self.example_starts[self.pack.count]
+
+    def examples_of(self, gesture: int) -> Array[Example]:
+        return self.examples[self.example_starts[gesture] : self.example_starts[gesture + 1]]

@@ -1,0 +1,148 @@
+"""Plausible variants of a path: by stochastic resampling (GPSR, chapter 8), or by bending space."""
+
+import math
+
+import numpy as np
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.devices import Device
+from tdg_runtime.core.geometry.path import Path
+from tdg_runtime.core.geometry.vectors import TINY, centre_and_radius, clamp, copy, distance, fill
+from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, width
+from tdg_runtime.core.training.chance import Chance
+
+VARIANCE = 0.25  # of GPSR's intervals
+REMOVALS = 2
+MOST_POINTS = 256  # that a count rule gives
+WARP_POINTS, WAVES = 128, 6
+WOBBLE = 0.035  # of a path's diagonal
+MOST_SHEARS = 8  # other axes that lean into each; a body's 63 would cost eight times as much
+OUTLINE_POINTS = 33
+_WAVES = np.cos(np.pi * np.outer(np.linspace(0, 1, WARP_POINTS), np.arange(1, WAVES + 1)))
+
+
+class Synthesiser:
+    """`study` a path. Each way of varying it then leaves a `variant`, which `slant` and `settle` finish."""
+
+    chance: Chance
+    variant: Matrix
+    shares: Vector
+    """How far along the path each of the variant's points was."""
+    _path: Path
+    _points: Matrix
+    _outline: Matrix
+    _centre: Vector
+    _radius: float = 0.0
+    _diagonal: float = 0.0
+    _gains: Matrix
+    _shifts: Ints
+    _doubled: Vector
+    _here: Vector
+    _before: Vector
+
+    def __init__(self, owner: Owner, axes: int, most_points: int, seed: int) -> None:
+        most_points = max(most_points, WARP_POINTS + 1)
+        self.chance, self.shares = Chance(self, seed), new(self, Vector, most_points)
+        self.variant = self._points = new(self, Matrix, most_points, axes)
+        self._outline, self._gains = (
+            new(self, Matrix, OUTLINE_POINTS, axes),
+            new(self, Matrix, MOST_SHEARS, axes),
+        )
+        self._shifts, self._doubled = new(self, Ints, MOST_SHEARS), new(self, Vector, 2 * axes)
+        self._centre, self._here, self._before = (
+            new(self, Vector, axes),
+            new(self, Vector, axes),
+            new(self, Vector, axes),
+        )
+
+    def study(self, path: Path) -> None:
+        path.resample(0.0, path.length, self._outline)
+        self._path, self._diagonal = path, max(path.diagonal, TINY)
+        self._radius = centre_and_radius(self._outline, self._centre)
+
+    def optimal_count(self, rule: int, device: Device) -> int:
+        """How many points give variants that look like people's (8.2), or that score like them (9.3.2)."""
+        path = self._path
+        density = path.length / self._diagonal
+        if rule == tdg.COUNT_RULE_SCORES:
+            terms, angle = device.count_rule, self.total_turning()
+            count = terms[0] + terms[1] * density + terms[2] * angle + terms[3] * density * angle
+            return min(max(round(clamp(count, 0, MOST_POINTS)), 5), MOST_POINTS)  # eq. 9.16
+        closedness = 1 - distance(path.points[0], path.points[path.last]) / self._diagonal
+        exponent = 1.67 + 0.29 * density + 1.42 * closedness
+        return min(max(round(math.exp(min(exponent, math.log(MOST_POINTS)))), 16), MOST_POINTS)
+
+    def total_turning(self) -> float:
+        """In radians."""
+        total, points = 0.0, self._outline
+        for i in range(2, len(points)):
+            a, b = distance(points[i - 2], points[i - 1]), distance(points[i - 1], points[i])
+            across = distance(points[i - 2], points[i])
+            total += math.acos(
+                clamp((across * across - a * a - b * b) / max(2 * a * b, TINY), -1, 1)
+            )
+        return total
+
+    def resample_stochastically(self, count: int, removals: int) -> None:
+        """Take `count` uneven places along the path (8.1.1), and make the steps between them equal."""
+        chance, place, kept = self.chance, 0.0, 0
+        for i in range(count + removals):
+            place += 1 + chance.uniform() * math.sqrt(12 * VARIANCE) if i else 0.0
+            if chance.uniform() * (count + removals - i) < count - kept:
+                self.shares[kept], kept = place, kept + 1
+        points = self.begin(count)
+        for i in range(count):
+            self.shares[i] /= place
+            self._path.point_at(self.shares[i], self._here)
+            step = max(distance(self._here, self._before), TINY)
+            for axis in range(width(points) if i else 0):
+                points[i][axis] = (
+                    points[i - 1][axis] + (self._here[axis] - self._before[axis]) / step
+                )
+            copy(self._here, self._before)
+
+    def wobble(self) -> None:
+        """Drift slowly off the path."""
+        points = self.begin(WARP_POINTS)
+        self._path.resample(0.0, self._path.length, points)
+        self._draw_gains(WAVES, WOBBLE * self._diagonal / math.sqrt(width(points)))
+        for i in range(WARP_POINTS):
+            self.shares[i] = i / (WARP_POINTS - 1)
+            for wave in range(WAVES):
+                for axis in range(width(points)):
+                    points[i][axis] += self._gains[wave][axis] * _WAVES[i, wave]
+
+    def begin(self, count: int) -> Matrix:
+        """A variant of this many points to fill in, the first of which is the origin."""
+        self.variant = self._points[:count]
+        fill(self.variant[0], 0.0)
+        return self.variant
+
+    def slant(self, amount: float) -> None:
+        """Turn, stretch and shear the variant a little, as a hand does."""
+        axes, doubled = width(self.variant), self._doubled
+        shears = min(axes, MOST_SHEARS)
+        self._draw_gains(shears, amount * math.sqrt(2 / shears))
+        for k in range(shears):
+            self._shifts[k] = k if shears == axes else self.chance.between(0, axes)
+        for i in range(len(self.variant)):
+            point = self.variant[i]
+            copy(point, doubled)
+            copy(point, doubled[axes:])
+            for k in range(shears):
+                gains, others = self._gains[k], doubled[self._shifts[k] :]
+                for axis in range(axes):
+                    point[axis] += gains[axis] * others[axis]
+
+    def settle(self) -> None:
+        """Give the variant the path's own centre and size."""
+        scale = self._radius / (centre_and_radius(self.variant, self._here) + TINY)
+        for i in range(len(self.variant)):
+            point = self.variant[i]
+            for axis in range(len(point)):
+                point[axis] = (point[axis] - self._here[axis]) * scale + self._centre[axis]
+
+    def _draw_gains(self, rows: int, deviation: float) -> None:
+        for row in range(rows):
+            for axis in range(width(self._gains)):
+                self._gains[row][axis] = self.chance.normal() * deviation
