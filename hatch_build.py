@@ -1,5 +1,6 @@
 """The build's own steps."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,21 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class BuildHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        sys.path.insert(0, self.root)
+        from toolchain import building, targets
+
         if version == "editable":
             self._link_renamed_folders()
+            building.refresh()
+            return
+        system = os.environ.get(building.TARGET_VARIABLE) or targets.this_system()
+        library = building.library_for(system)
+        build_data["force_include"][str(library)] = f"tdg_runtime/native/{library.name}"
+        # The library does not depend on Python's version, so one wheel serves a system.
+        build_data["tag"], build_data["pure_python"] = (
+            f"py3-none-{targets.TARGETS[system].wheel_tag}",
+            False,
+        )
 
     def _link_renamed_folders(self) -> None:
         """An editable install copies nothing, so `games` gets the name `tdg_games` from a link.

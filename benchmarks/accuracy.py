@@ -19,7 +19,6 @@ from tdg_runtime.evaluation.replay import replay
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.formats.streams import Samples, Truth
 from tdg_runtime.pruning import accuracy, prune
-from tdg_runtime.training.adaptation import Attempts
 
 Run = tuple[GesturePack, Samples, list[Truth]]
 POSES = ("one", "two", "three", "four", "ok")
@@ -162,13 +161,12 @@ def adaptation(data: Path) -> Iterator[Result]:
     for name in ("dollar1", "mmg"):
         everyone, outcomes = packs(data, name), []
         for i, player in enumerate(everyone):
-            base, attempts = chosen(everyone[i - 1], [0]), Attempts()
+            runtime = Runtime(base := chosen(everyone[i - 1], [0]), None)
             for gesture, example in labelled([chosen(player, range(3))]):
-                attempts.add(base, gesture, example)
+                runtime.confirm(gesture, example.strokes, example.times)
+            runtime.update(0)
             later = [(each, example) for each in player for example in player.examples(each)[3:]]
-            outcomes.append(
-                [accuracy(pack, later).accepted for pack in (base, attempts.added_to(base))]
-            )
+            outcomes.append([accuracy(pack, later).accepted for pack in (base, runtime.pack)])
         for when, share in zip(("before", "after"), np.mean(outcomes, axis=0), strict=True):
             yield Result(
                 f"`{name}`, another person's pack, {when} adapting: accepted rightly", share, ""
@@ -213,7 +211,7 @@ def classify_bodies(data: Path) -> Iterator[Result]:
         for _, each in labelled(everyone[2:3])
     ]
     names = everyone[0].names[:14]
-    for count, target in ((1, "18 µs"), (10, "90 µs")):
+    for count, target in ((1, "11.5 µs"), (10, "46 µs")):
         pack = chosen(everyone[0], range(min(count, 5)), names.__contains__)
         if count > 5:
             pack.merge(chosen(everyone[1], range(5), names.__contains__))

@@ -25,7 +25,7 @@ from tdg_runtime.evaluation.replay import Delivery
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.formats.streams import Truth
 from tdg_runtime.pygame import CameraInput
-from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.session.events import Gesture
 
 RATE, SIDE, STRAY = 30, 64, 14  # of the long video; a clip lies up to STRAY pixels off its place
 

@@ -1,6 +1,6 @@
 """The Python API."""
 
-import gc
+import ctypes
 import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
@@ -10,12 +10,14 @@ from time import perf_counter
 import dollarpy
 import numpy as np
 
+from benchmarks.datasets import chosen, packs
 from benchmarks.measure import Result, best_of
-from tdg_runtime import GesturePack, Recognizer, Runtime
+from tdg_runtime import GesturePack, Recognizer, Runtime, native
 from tdg_runtime.evaluation.dataset import Person, find_people, read_person
 from tdg_runtime.evaluation.replay import Delivery
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.synthetic import perform
+from toolchain.linking import zig
 
 
 @cache
@@ -42,7 +44,7 @@ def enlarged(pack: GesturePack, total: int) -> GesturePack:
 
 
 def per_sample(data: Path) -> Iterator[Result]:
-    for size, target in ((1, "5 µs"), (5, "15 µs")):
+    for size, target in ((1, "2.4 µs"), (5, "4.1 µs")):
         seconds = count = 0.0
         for person in people(data):
             samples, runtime = samples_of(person), Runtime(next(person.folds(size)))
@@ -53,6 +55,77 @@ def per_sample(data: Path) -> Iterator[Result]:
             seconds, count = seconds + perf_counter() - began, count + len(samples)
         yield Result(
             f"`push` + `update` per sample, {size * 10} examples", seconds / count, "µs", target
+        )
+
+
+def per_sample_in_c(data: Path) -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as folder:
+        library, source = Path(native.CHOSEN), Path(__file__).with_name("stream.c")
+        ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+        zig(
+            "cc",
+            "-O2",
+            "-shared",
+            f"-I{Path(native.__file__).parent}",
+            source,
+            "-o",
+            f"{folder}/stream.so",
+        )
+        play = ctypes.CDLL(f"{folder}/stream.so").play
+    for size, target in ((1, "1 µs"), (5, "")):
+        seconds = count = 0.0
+        for person in people(data):
+            (times, points), runtime = person.streams[0][0], Runtime(next(person.folds(size)))
+            arrays = [native.pointer(np.ascontiguousarray(each)) for each in (times, points)]
+            began = perf_counter()
+            play(runtime.handle, *arrays, *map(ctypes.c_int64, points.shape))
+            seconds, count = seconds + perf_counter() - began, count + len(times)
+        yield Result(
+            f"The same through the C interface, {size * 10} examples", seconds / count, "µs", target
+        )
+
+
+def many_sources(data: Path) -> Iterator[Result]:
+    """Each source plays the same two minutes, from another place in them."""
+    person, delays = people(data)[0], []
+    samples, runtime = samples_of(person)[:10_800], Runtime(next(person.folds(1)), sources=256)
+    for frame, (_, t) in enumerate(samples):
+        for source in range(256):
+            runtime.push(samples[(frame + 41 * source) % len(samples)][0], t, source)
+        delays += [t - gesture.end for gesture in runtime.update(t)]
+    for what, share in (("median", 50), ("worst", 100)):
+        yield Result(
+            f"256 sources: a gesture's end to its delivery, {what}",
+            float(np.percentile(delays, share)),
+            "seconds",
+        )
+
+
+def busy_frames(data: Path) -> Iterator[Result]:
+    """The cost of all of a frame's calls, at the default budget of 1 ms."""
+    own, other = people(data)[:2]
+    for what, pack, swapped, asks in (
+        ("always learning 50 examples", own.examples, other.examples, False),
+        ("always learning 1,000 examples", own.examples, enlarged(other.examples, 1000), False),
+        ("with `progress`, 50 examples", own.examples, None, True),
+        ("with `progress`, `lemarchand`", GesturePack.builtin("lemarchand"), None, True),
+        ("with `progress`, always learning 50 examples", own.examples, other.examples, True),
+    ):
+        runtime, costs = Runtime(pack), []
+        for point, t in samples_of(own)[: 10_000 if swapped else None]:
+            began = perf_counter()
+            if swapped and not runtime.swapping:
+                runtime.swap(swapped)
+            runtime.push(point, t)
+            runtime.update(t)
+            if asks:
+                runtime.progress()
+            costs.append(perf_counter() - began)
+        yield Result(
+            f"A frame {what}: 99.9th percentile",
+            float(np.percentile(costs, 99.9)) * 1000,
+            "ms, unscaled",
+            "1 ms",
         )
 
 
@@ -85,37 +158,20 @@ def budget(data: Path) -> Iterator[Result]:
 
 
 def learning(data: Path) -> Iterator[Result]:
-    for total, target in ((50, "0.2 s"), (1000, "")):
+    for total, target in ((50, "0.03 s"), (1000, "")):
         pack = enlarged(people(data)[0].examples, total)
         yield Result(
             f"Learning {total:,} examples", best_of(partial(Runtime, pack), 3), "s", target
         )
+    skeleton = packs(data, "kinect")[0]
+    skeleton = chosen(skeleton, range(2), skeleton.names[:14].__contains__)
+    yield Result(
+        "Learning 28 skeleton examples", best_of(partial(Runtime, skeleton), 3), "s", "0.1 s"
+    )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "pack.yaml"
         yield Result("Saving 1,000 examples", best_of(partial(pack.save, path), 1), "s")
         yield Result("Loading 1,000 examples", best_of(partial(GesturePack.load, path), 2), "s")
-
-
-def swapping(data: Path) -> Iterator[Result]:
-    person = people(data)[0]
-    for total in (50, 1000):
-        runtime, pack = Runtime(person.examples), enlarged(people(data)[1].examples, total)
-        samples = samples_of(person)
-        gc.collect()  # of what the benchmarks before this one left
-        costs, began = [], perf_counter()
-        runtime.swap(pack)
-        for point, t in samples:
-            runtime.push(point, t)
-            runtime.update(t)
-            costs.append(perf_counter() - began)
-            if not runtime.swapping:
-                break
-            began = perf_counter()
-        yield Result(
-            f"Swapping in {total:,} examples at `budget_ms=1`: worst of {len(costs)} frames",
-            max(costs),
-            "ms",
-        )
 
 
 def classify(data: Path) -> Iterator[Result]:
@@ -136,4 +192,4 @@ def classify(data: Path) -> Iterator[Result]:
     yield Result("Peer: `dollarpy`, 10 examples", seconds / len(strokes[::5]), "ms")
 
 
-BENCHMARKS = [per_sample, budget, learning, swapping, classify]
+BENCHMARKS = [per_sample, per_sample_in_c, many_sources, busy_frames, budget, learning, classify]

@@ -12,7 +12,7 @@ from benchmarks.core import people, samples_of
 from benchmarks.measure import Result
 from tdg_runtime import Runtime
 from tdg_runtime.osc.bridge import Bridge, listen
-from tdg_runtime.osc.library import Library
+from tdg_runtime.osc.pack_reloader import PackReloader
 from tdg_runtime.osc.packets import pack
 from tdg_runtime.osc.sending import Sender
 
@@ -56,10 +56,10 @@ def bridge_hour(data: Path) -> Iterator[Result]:
             bridge = Bridge(
                 inbox,
                 Sender([str(outbox.getsockname()[1])]),
-                Library(f"{folder}/pack.yaml", None, print),
+                PackReloader(f"{folder}/pack.yaml", None, print),
                 print,
             )
-            bridge.desk.on_gesture.append(found.append)
+            bridge.router.on_gesture.append(found.append)
             for start in range(0, 3600, int(samples[-1][1]) + 1):
                 for point, t in samples:
                     outbox.sendto(

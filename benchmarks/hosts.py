@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -26,10 +25,8 @@ def python(*arguments: object, **environment: str) -> None:
 
 
 def start(data: Path) -> Iterator[Result]:
-    with tempfile.TemporaryDirectory() as cache:
-        run = partial(python, "-c", READY, NUMBA_CACHE_DIR=cache)
-        yield Result("Python to a ready `Runtime`, first run", best_of(run, 1), "s", "15 s")
-        yield Result("The same, later runs", best_of(run, 3), "s", "1.5 s")
+    run = partial(python, "-c", READY)
+    yield Result("Python to a ready `Runtime`", best_of(run, 3), "s", "0.5 s")
 
 
 def adapter(data: Path) -> Iterator[Result]:

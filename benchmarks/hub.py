@@ -1,6 +1,5 @@
 """A real hub in another process, and a game that follows it. It needs the `hub` extra."""
 
-import gc
 import os
 import socket
 import subprocess
@@ -70,7 +69,6 @@ def _delivery(data: Path, place: str, url: str) -> Iterator[Result]:
     with Follower("spells", url) as follower:
         follower.feed(runtime := Runtime(GesturePack.load(follower.path)))
         samples = iter(samples_of(people(data)[0]))
-        gc.freeze()
         for number, total, target in ((2, 50, "5 s"), (3, 1000, "")):
             reach(place).rollback("spells", number)
             promoted, costs = time.perf_counter(), []

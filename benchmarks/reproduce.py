@@ -12,24 +12,20 @@ import numpy as np
 
 from benchmarks.accuracy import classify_all
 from benchmarks.core import people
-from benchmarks.datasets import chosen, packs
+from benchmarks.datasets import chosen, labelled, packs
 from benchmarks.measure import REFERENCE_YARDSTICK, best_of, yardstick
 from tdg_runtime import Example, GesturePack, Recognizer, Runtime
-from tdg_runtime.devices import DEVICES
 from tdg_runtime.evaluation.dataset import Person
 from tdg_runtime.evaluation.replay import replay
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.formats.streams import Samples, Truth
+from tdg_runtime.native import check, core, pointer
+from tdg_runtime.packs.devices import device_of
 from tdg_runtime.pruning import select
-from tdg_runtime.spotting.machete import Machete
-from tdg_runtime.spotting.model import Model
-from tdg_runtime.spotting.trail import Trail
+from tdg_runtime.session.config import config_for
 from tdg_runtime.study.statistics import estimate
 from tdg_runtime.study.streams import length_error
 from tdg_runtime.synthetic import synthesise
-from tdg_runtime.training.gpsr import gpsr, optimal_count, stochastic_shares
-from tdg_runtime.training.learning import learn
-from tdg_runtime.trajectory import Path as Trajectory
 
 PINCHER: dict[str, Any] = {
     "matcher": "penny-pincher",
@@ -184,14 +180,11 @@ def jackknife(data: Path) -> Iterator[Row]:
                 )
 
 
-def _by_machete(model: Model, points: np.ndarray) -> Iterator[tuple[int, int]]:
+def _by_machete(runtime: Runtime, points: np.ndarray) -> Iterator[tuple[int, int]]:
     """Machete's own proposals, with none of the runtime's sifting, refining or arbitration."""
-    trail = Trail(model.vocabulary)
-    blade = Machete(model.blades, trail.points, trail.arcs)
-    for i, point in enumerate(points.tolist()):
-        if trail.extend(point, i, 0.0, 0.0):
-            for _, age in blade.proposals[: blade.step(trail.newest, 0, 1)].tolist():
-                yield int(trail.time(trail.newest - 1 - age)), int(trail.time(trail.newest - 1))
+    spans = np.empty((len(points), 2), np.int64)
+    given = pointer(np.ascontiguousarray(points)), len(points), pointer(spans), len(spans)
+    yield from spans[: check(core.proposals(runtime.handle, *given))].tolist()
 
 
 def _best(
@@ -216,8 +209,8 @@ def machete(data: Path) -> Iterator[Row]:
         found, spent = [], np.zeros(2)
         for row in (each for each in truth if not each.ignored):
             pack = chosen(person.examples, [0], row.gesture.__eq__)
-            model, recognizer = (
-                Model(learn(pack, PUBLISHED | {"threshold": 1})),
+            runtime, recognizer = (
+                Runtime(pack, sources=1, threshold=1, **PUBLISHED),
                 Recognizer(pack, reject=False, threshold=1, **PUBLISHED),
             )
             first, stop = np.searchsorted(times, [row.start - 3, row.end + 3])
@@ -226,7 +219,7 @@ def machete(data: Path) -> Iterator[Row]:
                 len(pack.examples(row.gesture)[0].points),
             )
             windows = ((max(last - width, 0), last) for last in range(stop - first))
-            for i, spans in enumerate((_by_machete(model, near.points), windows)):
+            for i, spans in enumerate((_by_machete(runtime, near.points), windows)):
                 began = perf_counter()
                 found.append(_best(recognizer, near, row, spans))
                 spent[i] += perf_counter() - began
@@ -267,23 +260,28 @@ def _f1(
 
 
 def _as_printed(person: Person, pack: GesturePack) -> float:
-    with patch("tdg_runtime.training.warp.SLANT", 0):
-        return _f1(person, pack, count_rule="scores", inflation=1 / DEVICES["pointer"].inflation)
+    def unslanted(*arguments: Any) -> Any:
+        config = config_for(*arguments)
+        config.slant = 0
+        return config
+
+    with patch("tdg_runtime.session.session.config_for", unslanted):
+        return _f1(
+            person, pack, count_rule="scores", inflation=1 / device_of("pointer", 2).inflation
+        )
 
 
 def _by_rule(person: Person, pack: GesturePack) -> dict[str, float]:
-    vocabulary, rng = learn(pack, PUBLISHED | {"threshold": 1}), np.random.default_rng(0)
-    templates, positives, between = vocabulary.templates, dict[str, list[float]](), []
-    for seed, (name, path) in enumerate(zip(vocabulary.names, vocabulary.paths, strict=True)):
-        for variant in gpsr(
-            path, stochastic_shares(30, optimal_count(path, "scores", vocabulary.device), rng)
-        ):
-            templates.query.set(Trajectory.through(variant))
-            positives.setdefault(name, []).append(
-                templates.nearest(templates.query, seed, seed + 1)[1]
-            )
-        templates.query.set(path)
-        between += np.delete(templates.scores(templates.query), vocabulary.siblings[seed]).tolist()
+    recognizer, rng = Recognizer(pack, threshold=1, **PUBLISHED), np.random.default_rng(0)
+    examples, positives, between = list(labelled([pack])), dict[str, list[float]](), []
+    for seed, (name, example) in enumerate(examples):
+        variants = (synthesise(example.points, rng, count="scores") for _ in range(30))
+        positives.setdefault(name, []).extend(
+            float(recognizer.distances(each)[seed]) for each in variants
+        )
+        between += recognizer.distances(example.points)[
+            [other != name for other, _ in examples]
+        ].tolist()
 
     def three_sigma(scores: Any) -> float:
         return float(np.mean(scores) + 3 * np.std(scores))

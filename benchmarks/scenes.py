@@ -4,9 +4,8 @@ import numpy as np
 
 from tdg_runtime import Example, GesturePack
 from tdg_runtime.arrays import Floats
-from tdg_runtime.devices import DEVICES
 from tdg_runtime.formats.streams import Samples, Truth
-from tdg_runtime.idle import active_span
+from tdg_runtime.packs.devices import active_span, device_of, unflipped
 
 RATE = 30
 
@@ -15,11 +14,14 @@ def scene(
     pack: GesturePack, rng: np.random.Generator, busy: bool = False
 ) -> tuple[Samples, list[Truth]]:
     """With `busy` there are no rests, and the examples lose their idle ends."""
-    device = DEVICES[pack.device]
     takes = [
-        (name, device.unflipped(_at_rate(each))) for name in pack for each in pack.examples(name)
+        (name, unflipped(pack.device, _at_rate(each)))
+        for name in pack
+        for each in pack.examples(name)
     ]
-    if device.has_joints(pack.dimensions or 0):  # the player stays about where they stood
+    if device_of(
+        pack.device, pack.dimensions or 0
+    ).has_joints:  # the player stays about where they stood
         takes = [
             (name, take - np.resize(take[0].reshape(-1, 3).mean(axis=0), take.shape[1]))
             for name, take in takes
@@ -47,7 +49,7 @@ def scene(
 
     for index in rng.permutation(len(takes)):
         name, take = takes[index]
-        span, before = active_span(take), len(parts)
+        span, before = active_span(pack.device, take), len(parts)
         if busy:
             take, span = take[span], slice(0, span.stop - span.start)
         rest()
@@ -83,7 +85,7 @@ def as_inertial(pack: GesturePack) -> GesturePack:
     sensed = GesturePack("inertial")
     for name in pack:
         for example in pack.examples(name):
-            points = DEVICES["controller"].unflipped(example.points)
+            points = unflipped("controller", example.points)
             kernel = np.hanning(9) / np.hanning(9).sum()
             smooth = np.column_stack([np.convolve(axis, kernel, "valid") for axis in points.T])
             step = example.clock[-1] / len(points)

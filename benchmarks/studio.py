@@ -1,6 +1,5 @@
 """The studio with a large pack, and the commands that it goes with."""
 
-import gc
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -37,7 +36,6 @@ def studio(data: Path) -> Iterator[Result]:
         document = Document(doodles(100, 10), Path(folder) / "pack.yaml")
         app.scene = scene = Studio(app, document, PointerPad(document))
         app.frame(0)
-        gc.freeze()
         hand, costs, feedback, waits = Hand(0), list[float](), [], []
 
         def frame() -> None:

@@ -43,7 +43,7 @@ def write_study(data: Path, folder: Path, participants: int) -> None:
                     recorder.write(Sample(t, "mouse", "move", point))
                 match, t = recognizer.classify(points), times[-1] + 5
                 assert match
-                named = match.name if match.confidence >= 0.5 else None
+                named = match.name if match.accepted else None
                 recorder.write(
                     Stroke(
                         t,

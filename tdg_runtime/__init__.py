@@ -6,33 +6,33 @@ from typing import TYPE_CHECKING
 from tdg_runtime.errors import FileError, InputError, PackError, TDGError
 
 if TYPE_CHECKING:
-    from tdg_runtime.filtering.steadier import Steadier as Steadier
-    from tdg_runtime.matching.prefixes import Progress as Progress
-    from tdg_runtime.options import Options as Options
-    from tdg_runtime.pack import GesturePack as GesturePack
-    from tdg_runtime.recognizer import Match as Match
+    from tdg_runtime.packs.examples import Example as Example
+    from tdg_runtime.packs.options import Options as Options
+    from tdg_runtime.packs.pack import GesturePack as GesturePack
+    from tdg_runtime.packs.settings import Settings as Settings
+    from tdg_runtime.packs.settings import Strictness as Strictness
     from tdg_runtime.recognizer import Recognizer as Recognizer
     from tdg_runtime.runtime import Runtime as Runtime
-    from tdg_runtime.runtime import Stats as Stats
-    from tdg_runtime.settings import Settings as Settings
-    from tdg_runtime.settings import Strictness as Strictness
-    from tdg_runtime.spotting.gesture import Gesture as Gesture
-    from tdg_runtime.strokes import Example as Example
+    from tdg_runtime.session import Gesture as Gesture
+    from tdg_runtime.session import Match as Match
+    from tdg_runtime.session import Progress as Progress
+    from tdg_runtime.session import Stats as Stats
+    from tdg_runtime.steadier import Steadier as Steadier
 
-# Imported on first use, so that `tdg --help` does not wait for numba.
+# Imported on first use, so that `tdg --help` does not wait for numpy, and the core can be built.
 _HOMES = {
-    "Example": "strokes",
-    "Gesture": "spotting.gesture",
-    "GesturePack": "pack",
-    "Match": "recognizer",
-    "Options": "options",
-    "Progress": "matching.prefixes",
+    "Example": "packs.examples",
+    "Gesture": "session",
+    "GesturePack": "packs.pack",
+    "Match": "session",
+    "Options": "packs.options",
+    "Progress": "session",
     "Recognizer": "recognizer",
     "Runtime": "runtime",
-    "Settings": "settings",
-    "Stats": "runtime",
-    "Steadier": "filtering.steadier",
-    "Strictness": "settings",
+    "Settings": "packs.settings",
+    "Stats": "session",
+    "Steadier": "steadier",
+    "Strictness": "packs.settings",
 }
 __all__ = ["FileError", "InputError", "PackError", "TDGError"]
 __all__ += _HOMES

@@ -7,11 +7,11 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from tdg_runtime.errors import InputError, unknown
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pack import GesturePack
+from tdg_runtime.packs.selection import Selection
 from tdg_runtime.recognizer import Recognizer
-from tdg_runtime.strokes import Example
-from tdg_runtime.training.learning import dimensions_of
-from tdg_runtime.training.selection import Selection
+from tdg_runtime.session.uploads import dimensions_of
 
 Method = Literal["hill-climb", "genetic", "random"]
 Labelled = tuple[str, Example]
@@ -104,7 +104,7 @@ def select(
 def accuracy(pack: GesturePack, trials: Sequence[Labelled], **settings: Any) -> Accuracy:
     recognizer = Recognizer(pack, reject=False, **settings)
     matches = ((name, recognizer.classify(example.strokes)) for name, example in trials)
-    right = [match.confidence >= 0.5 for name, match in matches if match and match.name == name]
+    right = [match.accepted for name, match in matches if match and match.name == name]
     count = len(trials) or float("nan")
     return Accuracy(len(trials), len(right) / count, sum(right) / count)
 

@@ -3,16 +3,17 @@
 import numpy as np
 
 from tdg_runtime.arrays import Floats
-from tdg_runtime.builtin.pen import Pen
-from tdg_runtime.devices import DEVICES
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.training.synthesis import MOST_POINTS, REMOVALS
 from tdg_runtime.errors import InputError
 from tdg_runtime.formats.streams import Samples
-from tdg_runtime.pack import GesturePack
-from tdg_runtime.settings import CountRule, Settings, Synthesiser
-from tdg_runtime.strokes import Points, as_strokes
-from tdg_runtime.training.gpsr import REMOVALS, gpsr, optimal_count, stochastic_shares
-from tdg_runtime.training.warp import placed_like, slant, wobble
-from tdg_runtime.trajectory import Path, arcs_of, unit
+from tdg_runtime.native import check, core, pointer
+from tdg_runtime.packs.builtin.pen import Pen
+from tdg_runtime.packs.examples import Points, as_strokes
+from tdg_runtime.packs.geometry import Path, arcs_of, unit
+from tdg_runtime.packs.pack import GesturePack
+from tdg_runtime.packs.settings import CountRule, Synthesiser
+from tdg_runtime.session.config import config_for
 
 __all__ = ["Pen", "perform", "synthesise"]
 
@@ -64,24 +65,25 @@ def synthesise(
     pack.add("the path", points)
     strokes = pack.examples("the path")[0].strokes
     joined = np.concatenate(strokes)
-    path, method = Path.through(joined), Settings(synthesiser=method).synthesiser
-    if len(path.arcs) < 2:
-        raise InputError("The path has no movement.")
-    if isinstance(count, str):
-        count = optimal_count(path, Settings(count_rule=count).count_rule, DEVICES[device])
-    if not (3 <= count <= 10_000 and 0 <= removals <= 10_000):
+    rule = {"count_rule": count} if isinstance(count, str) else {}
+    config = config_for(device, joined.shape[1], {"synthesiser": method, **rule})
+    wanted = 0 if isinstance(count, str) else count
+    if not ((rule or 3 <= wanted <= 10_000) and 0 <= removals <= 10_000):
         raise InputError("count must be from 3 to 10,000, and removals from 0 to 10,000.")
 
-    # The pen's way through the air is varied with the rest, and then left out again (8.1.2).
+    room, seed = max(wanted, MOST_POINTS), int(rng.integers(2**32))
+    variant, along = np.empty((room, joined.shape[1])), np.empty(room)
+    path = pointer(np.ascontiguousarray(joined)), len(joined)
+    made = core.synthesise(
+        config, *path, seed, wanted, removals, pointer(variant), pointer(along), room
+    )
+    if made == tdg.ERROR_NO_MOVEMENT:
+        raise InputError("The path has no movement.")
+    variant, along = variant[: check(made)], along[:made]
+
+    # The pen's way through the air was varied with the rest, and is now left out again (8.1.2).
     arcs = arcs_of(joined)
     stops = np.cumsum([len(stroke) for stroke in strokes])
     spans = np.column_stack([arcs[np.r_[0, stops[:-1]]], arcs[stops - 1]]) / arcs[-1]
-    if method == "gpsr":
-        shares = stochastic_shares(1, count, rng, removals)
-        variant, along = gpsr(path, shares), shares[0]
-    else:
-        variant = slant(wobble(path, 1, rng), rng)
-        along = np.linspace(0, 1, variant.shape[1])
-    placed = placed_like(variant, path.at(_ALONG))[0]
     cuts = [np.r_[start, along[(start < along) & (along < end)], end] for start, end in spans]
-    return [np.column_stack([np.interp(cut, along, axis) for axis in placed.T]) for cut in cuts]
+    return [np.column_stack([np.interp(cut, along, axis) for axis in variant.T]) for cut in cuts]

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,21 @@ import pytest
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
 
-from tdg_runtime import GesturePack
-
 DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--checked", action="store_true", help="run on the bounds-checked build of the core"
+    )
+
+
+def pytest_configure(config):
+    """In a checkout, an edit to the core is compiled before the tests start."""
+    if "TDG_CORE" not in os.environ and find_spec("toolchain"):
+        from toolchain.building import refresh
+
+        os.environ["TDG_CORE"] = str(refresh(config.getoption("checked")))
 
 
 @pytest.fixture
@@ -21,6 +34,8 @@ def rng():
 
 @pytest.fixture(scope="session")
 def town():
+    from tdg_runtime import GesturePack
+
     return GesturePack.builtin("town")
 
 
@@ -57,8 +72,9 @@ def peer():
 @pytest.fixture
 def start_bridge(peer, tmp_path):
     """Starts a bridge in this process, which `peer` then runs as it sends and waits."""
+    from tdg_runtime import GesturePack
     from tdg_runtime.osc.bridge import Bridge, listen
-    from tdg_runtime.osc.library import Library
+    from tdg_runtime.osc.pack_reloader import PackReloader
     from tdg_runtime.osc.sending import Sender
 
     with ExitStack() as running:
@@ -72,11 +88,11 @@ def start_bridge(peer, tmp_path):
             bridge = Bridge(
                 inbox,
                 Sender([str(peer.port)]),
-                Library(pack, None, log.append),
+                PackReloader(pack, None, log.append),
                 log.append,
                 **options,
             )
-            running.callback(bridge.logbook.close)
+            running.callback(bridge.recorder.close)
             bridge.log, peer.pump = log, bridge.step
             return bridge
 

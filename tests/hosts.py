@@ -4,7 +4,11 @@ To add a host, subclass `Host`, say what it `can` do, and list it in `HOSTS`. Co
 with y down, the sources are "a" and "b", and the clock is scripted.
 """
 
+import ctypes
+import math
+import struct
 from time import perf_counter
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +17,13 @@ import pytest
 from peers import message
 
 from tdg_runtime import Recognizer, Runtime
+from tdg_runtime.core import interface as tdg
 from tdg_runtime.evaluation.recordings import Rerun
 from tdg_runtime.evaluation.replay import replay
 from tdg_runtime.formats.streams import Samples
+from tdg_runtime.native import check, core
 from tdg_runtime.pygame import GESTURE, GestureInput
 from tdg_runtime.recording import Enabled, Recorder, Recording, Sample, Stroke
-
-OLD_FAULT = pytest.mark.xfail(strict=True, raises=AssertionError)
 
 FRAME = 0.025  # seconds; whole in OSC's milliseconds and in pygame's ticks of 1/120 s
 BETWEEN_STROKES = 0.3
@@ -350,11 +354,11 @@ class BridgeStreams(Host):
 
     @property
     def pack(self):
-        return self._bridge.library.pack
+        return self._bridge.packs.pack
 
     def _learn(self):
         self.wait(0.3)  # it looks for changes four times a second
-        self._peer.until(lambda: not self._bridge.library.busy)
+        self._peer.until(lambda: not self._bridge.packs.busy)
 
     def _send(self, address, *args):
         self._peer.send(message(address, *args))
@@ -449,7 +453,140 @@ class RerunStrokes(Recorded, WholeDrawings):
         self.records.append(stroke)
 
 
+class CInterface(Host):
+    """Calls the library as tdg.h says, with none of our Python between."""
+
+    SOURCES = "ab"
+
+    def __init__(self, pack, fixture):
+        super().__init__(pack, fixture)
+        config, self._events = tdg.Config(), []
+        check(core.defaults(config, tdg.DEVICE_POINTER, 2))
+        config.streams, config.budget = "streams" in self.can, math.inf
+        self._session = check(core.open_session(config))
+        self.swap(pack)
+
+    def point(self, point, source="a"):
+        self._call("push", self.SOURCES.index(source), self.now, struct.pack("2d", *point))
+
+    def frame(self):
+        self._call("update", self.now, 0)
+        while self._call("next_event", event := tdg.Event()):
+            if event.kind == tdg.EVENT_GESTURE:
+                self._events.append(
+                    Event(self._name(event.gesture), event.confidence, self.SOURCES[event.source])
+                )
+
+    def events(self):
+        return self._events.copy()
+
+    def enable(self, gestures):
+        chosen = dict.fromkeys(gestures, 1) if isinstance(gestures, list) else gestures
+        names = [self._name(i) for i in range(self._call("gesture_count"))]
+        weights = chosen and np.array([chosen.get(name, 0) for name in names], float).tobytes()
+        self._call("enable", weights, len(names))
+
+    def orient(self, heading=0, mirrored=False, source="a"):
+        self._call("orient", self.SOURCES.index(source), heading, mirrored)
+
+    def progress(self, source="a"):
+        guesses = [
+            tdg.Guess() for _ in range(self._call("progress", self.SOURCES.index(source), None, 0))
+        ]
+        for index, guess in enumerate(guesses):
+            self._call("get_guess", index, guess, None)
+        return [(self._name(each.gesture), each.share) for each in guesses]
+
+    def swap(self, pack):
+        self._call("begin_pack", 1)
+        for name in pack:
+            self._call("add_gesture", name.encode() + b"\0", 0)
+            for each in pack.examples(name):
+                breaks = np.cumsum([len(stroke) for stroke in each.strokes], dtype=np.int64)[:-1]
+                self._call(
+                    "add_example",
+                    each.points.tobytes(),
+                    None,
+                    len(each.points),
+                    breaks.tobytes(),
+                    len(breaks),
+                )
+        self._call("swap")
+        assert not self._call("hurry", math.inf)
+
+    @property
+    def pack(self):
+        """Only its names."""
+        return SimpleNamespace(names=tuple(map(self._name, range(self._call("gesture_count")))))
+
+    def close(self):
+        self._call("close_session")
+
+    def _name(self, gesture):
+        self._call("gesture_name", gesture, name := ctypes.create_string_buffer(99), 99)
+        return name.value.decode()
+
+    def _call(self, name, *arguments):
+        return check(getattr(core, name)(self._session, *arguments))
+
+
+class CStreams(CInterface):
+    can = frozenset({"streams", "sources", "NaN", "enable", "orient", "progress", "swap"})
+
+
+class CStrokes(CInterface):
+    can = CStreams.can - {"streams"} | {"strokes", "joining"}
+
+    def press(self, point, source="a"):
+        self._call("begin_stroke", self.SOURCES.index(source), 0)
+        self.point(point, source)
+
+    def release(self, source="a"):
+        self._call("end_stroke", self.SOURCES.index(source), 0)
+
+
+class StudioStrokes(Host):
+    """The studio's pad, whose takes are named as its Try tab names them."""
+
+    can = frozenset({"strokes"})
+
+    def __init__(self, pack, fixture):
+        from tdg_apps.studio.document import Document
+        from tdg_apps.studio.pads import PointerPad
+
+        super().__init__(pack, fixture)
+        fixture("monkeypatch").setattr(
+            "tdg_apps.studio.pads.PAD", pygame.Rect(-2000, -2000, 4000, 4000)
+        )
+        self._pad = PointerPad(Document(pack, fixture("tmp_path") / "pack.yaml"))
+        self._recognizer, self._takes = Recognizer(pack), []
+        self._pad.on_take = self._takes.append
+
+    def press(self, point, source="a"):
+        self._send(pygame.MOUSEBUTTONDOWN, point)
+
+    def point(self, point, source="a"):
+        self._send(pygame.MOUSEMOTION, point)
+
+    def release(self, source="a"):
+        self._send(pygame.MOUSEBUTTONUP, self._place)
+
+    def frame(self):
+        self._pad.update(FRAME)
+
+    def events(self):
+        matches = (self._recognizer.classify(take.strokes) for take in self._takes)
+        return [Event(each.name, each.confidence, "a") for each in matches if each]
+
+    def _send(self, kind, point):
+        self._place = tuple(point)
+        self._pad.handle(pygame.event.Event(kind, pos=self._place, button=1))
+
+
 HOSTS = [
+    CStrokes,
+    CStreams,
+    StudioStrokes,
     RecognizerStrokes,
     RuntimeStreams,
     PygameStrokes,

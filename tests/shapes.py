@@ -3,8 +3,8 @@
 import numpy as np
 
 from tdg_runtime import GesturePack
+from tdg_runtime.packs.geometry import Path
 from tdg_runtime.synthetic import perform
-from tdg_runtime.trajectory import Path
 
 _TURN = np.linspace(0, 2 * np.pi, 60)
 _TURNS = np.linspace(0, 6 * np.pi, 180)

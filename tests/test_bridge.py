@@ -110,12 +110,12 @@ def test_damaged_packets_never_stop_the_bridge(start_bridge, peer, rng):
 def test_a_stroke_whose_end_never_comes_is_dropped(start_bridge, peer):
     bridge = start_bridge()
     peer.send(*stroke("house")[:-1], *stroke("star", start=5000), *stroke("house", source="b")[:-1])
-    bridge.desk.now += 6
-    bridge.desk.tidy()
+    bridge.router.now += 6
+    bridge.router.tidy()
     assert (peer.gestures(1), bridge.drops) == (["star"], {"stroke never ended": 2})
-    bridge.desk.now += 30
-    bridge.desk.tidy()
-    assert bridge.desk.tracks == {}
+    bridge.router.now += 30
+    bridge.router.tidy()
+    assert bridge.router.tracks == {}
 
 
 def test_a_senders_clock_and_the_bridge_may_restart(start_bridge, peer):
@@ -134,7 +134,7 @@ def test_sources_strokes_and_rates_have_limits(start_bridge, peer, monkeypatch):
     bridge = start_bridge()
     peer.send(*(message("/tdg/point", str(source), 0, 1.0, 1.0) for source in range(130)))
     assert bridge.drops == {"too many sources": 2}
-    monkeypatch.setattr("tdg_runtime.osc.desk.LONGEST_STROKE", 100)
+    monkeypatch.setattr("tdg_runtime.osc.router.LONGEST_STROKE", 100)
     peer.send(*stroke("star", source="1", start=10))
     assert bridge.drops["stroke too long"] == 1
     monkeypatch.setattr("tdg_runtime.osc.bridge.MOST_MESSAGES", 8)
@@ -174,7 +174,7 @@ def test_recorded_examples_last_and_never_touch_the_pack(start_bridge, peer, tmp
     peer.send(*points("zigzag"))
     assert peer.gestures(1) == ["../new"]
     peer.send(message("/tdg/forget", "circle"), message("/tdg/forget", "../new"))
-    peer.until(lambda: bridge.library.pack.names == ("circle",))
+    peer.until(lambda: bridge.packs.pack.names == ("circle",))
     assert (tmp_path / "pack.yaml").read_bytes() == original
     assert {path.name for path in tmp_path.iterdir()} == {"pack.yaml", "pack.recorded.yaml"}
 
@@ -185,7 +185,7 @@ def test_a_changed_pack_is_reloaded_mid_gesture_and_a_broken_one_is_not(
     bridge, circle = start_bridge(pack_of("circle")), points("circle")
     peer.send(*circle[:40])
     pack_of("square", "circle").save(tmp_path / "pack.yaml")
-    peer.until(lambda: len(bridge.library.pack) == 2)
+    peer.until(lambda: len(bridge.packs.pack) == 2)
     peer.send(*circle[40:])
     assert peer.gestures(1) == ["circle"]
     (tmp_path / "pack.yaml").write_text("format: tdg-pack\n")
@@ -198,7 +198,7 @@ def test_recorded_input_replays_to_the_same_gestures(start_bridge, peer, tmp_pat
     bridge = start_bridge(record=tmp_path)
     peer.send(*stroke("star"), *points("house", start=5000, pause=0))
     sent = peer.gestures(2)
-    bridge.logbook.close()
+    bridge.recorder.close()
     assert [
         each.name for _, each in Rerun(Recording.load(*find_recordings(tmp_path))).events
     ] == sent
@@ -283,6 +283,6 @@ def test_a_player_can_be_turned_and_their_style_learned(peer, start_bridge):
     peer.send(message("/tdg/player", "b", 180.0, 0), *line(-shape("L"), "b"))
     assert peer.gestures(1) == ["L"]
     peer.send(*line(shape("zigzag")), message("/tdg/confirm", "L", "a"))
-    peer.until(lambda: len(bridge.library.pack.examples("L")) == 2)
+    peer.until(lambda: len(bridge.packs.pack.examples("L")) == 2)
     peer.send(*line(shape("zigzag"), start=500), message("/tdg/confirm", "L", "nobody"))
     assert peer.gestures(2) == ["L", "L"] and bridge.drops == {"nothing to confirm": 1}

@@ -1,18 +1,16 @@
 """The budget's logic, on a clock that counts calls. Real timings are in benchmarks/."""
 
+import ctypes
 import gc
 import itertools
-import subprocess
-import sys
 import tracemalloc
-from pathlib import Path
 
-import bodies
 import numpy as np
 import pytest
-from shapes import SHAPES, names, pack_of, play, scribble, shape, stream
+from shapes import names, pack_of, play, scribble, shape, stream
 
 from tdg_runtime import GesturePack, InputError, Runtime
+from tdg_runtime.session.config import config_for
 from tdg_runtime.synthetic import perform
 
 SPELLS = ["star", "house", "eight", "arrow", "spiral", "at"]
@@ -22,7 +20,15 @@ SPELLS = ["star", "house", "eight", "arrow", "spiral", "at"]
 def slow_machine(monkeypatch):
     """Each look at the clock takes 10 µs."""
     ticks = itertools.count()
-    monkeypatch.setattr("tdg_runtime.runtime.perf_counter", lambda: next(ticks) * 1e-5)
+    clock = ctypes.CFUNCTYPE(ctypes.c_double)(lambda: next(ticks) * 1e-5)
+
+    def on_that_clock(*arguments):
+        config = config_for(*arguments)
+        config.clock = ctypes.cast(clock, ctypes.c_void_p).value
+        return config
+
+    monkeypatch.setattr("tdg_runtime.session.session.perf_counter", clock)
+    monkeypatch.setattr("tdg_runtime.session.session.config_for", on_that_clock)
 
 
 @pytest.mark.parametrize(("budget_ms", "per_frame"), [(0.01, 1), (0.1, 3), (1, 50), (None, 10_000)])
@@ -119,52 +125,3 @@ def test_memory_is_flat(town):
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[-1] - sizes[4] < 20_000
-
-
-def no_kernel_compiles_after_a_constructor():
-    from numba.core.dispatcher import Dispatcher
-
-    from tdg_runtime import Recognizer
-
-    def signatures():
-        return sum(
-            len(each.signatures) for each in gc.get_objects() if isinstance(each, Dispatcher)
-        )
-
-    runtime, ready = Runtime(pack_of(*SHAPES)), signatures()
-    times, points = stream("square", "L")
-    for kind in (np.float32, np.int32):
-        assert names(play(runtime, times.astype(np.float32), points.astype(kind))) == [
-            "square",
-            "L",
-        ]
-    runtime.orient(30, True)
-    runtime.confirm("L", points)
-    play(runtime, times + 20, points)
-    runtime.progress()
-    assert signatures() == ready
-
-    rng = np.random.default_rng(0)
-    runtime, ready = Runtime(bodies.pack_of("skeleton", bodies.skeleton, rng), None), signatures()
-    runtime.pack.set_options("wave", held=True)
-    runtime.swap(runtime.pack)
-    assert play(runtime, *bodies.with_rests([bodies.skeleton("punch", rng)], rng))
-    assert signatures() == ready
-
-    recognizer, frozen = Recognizer(pack_of(*SHAPES)), shape("circle")
-    ready = signatures()
-    frozen.flags.writeable = False
-    for points in (
-        frozen,
-        frozen[::2],
-        frozen.astype(np.float32),
-        np.asfortranarray(frozen),
-        frozen.astype(int),
-    ):
-        assert recognizer.classify(points).name == "circle"
-    assert signatures() == ready
-
-
-def test_no_kernel_compiles_after_a_constructor():
-    script = "import test_budget; test_budget.no_kernel_compiles_after_a_constructor()"
-    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, check=True)

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 import hosts
 import numpy as np
 import pytest
-from hosts import FRAME, OLD_FAULT, every_host
+from hosts import FRAME, every_host
 from shapes import CROSSES, SHAPES, SWIPES, crosses, pack_of, scribble, shape
 
 from tdg_runtime import GesturePack, PackError
@@ -87,10 +87,8 @@ def test_a_tap_is_no_gesture(start):
 
 
 @every_host()
-def test_a_click_that_slips_is_no_swipe(start, request):
+def test_a_click_that_slips_is_no_swipe(start):
     host = start(pack_of("right", "circle"))
-    if isinstance(host, hosts.RecognizerStrokes | hosts.BridgeStrokes | hosts.RerunStrokes):
-        request.applymarker(OLD_FAULT(reason="only pygame has a smallest stroke"))
     assert named(host, [(30, 30), (31, 30)]) == []
     assert named(host, [(400, 300), (401, 300), (402, 300)]) == []
     assert named(host, pixels(SHAPES["right"])) == ["right"]
@@ -104,10 +102,8 @@ def test_points_that_are_not_numbers_are_skipped(start):
 
 
 @every_host("NaN")
-def test_a_stroke_with_no_usable_point_is_no_gesture(start, request):
+def test_a_stroke_with_no_usable_point_is_no_gesture(start):
     host = start(pack_of("zigzag"))
-    if isinstance(host, hosts.PygameStrokes):
-        request.applymarker(OLD_FAULT(reason="an empty path has no speed", raises=IndexError))
     assert named(host, [(np.nan, np.nan)] * 3, ZIGZAG) == ["zigzag"]
 
 
@@ -294,26 +290,20 @@ def taught(start):
 
 
 @every_host("confirm", "swap")
-def test_a_swap_keeps_the_attempts_at_a_gesture_that_is_still_there(taught, request):
-    if isinstance(taught, hosts.RuntimeStreams | hosts.Pygame):
-        request.applymarker(OLD_FAULT(reason="only the bridge keeps attempts through a swap"))
+def test_a_swap_keeps_the_attempts_at_a_gesture_that_is_still_there(taught):
     taught.swap(pack_of("square", "zigzag", "circle"))
     assert attempts(taught, "zigzag") == 1
     assert drawn(taught, CROOKED_ZIGZAG)[0].confidence > 0.99
 
 
 @every_host("confirm", "swap")
-def test_a_swap_to_the_hosts_own_pack_does_not_double_the_attempts(taught, request):
-    if isinstance(taught, hosts.BridgeStreams):
-        request.applymarker(OLD_FAULT(reason="the bridge adds attempts that the pack has already"))
+def test_a_swap_to_the_hosts_own_pack_does_not_double_the_attempts(taught):
     taught.swap(taught.pack)
     assert attempts(taught, "zigzag") == 1
 
 
 @every_host("confirm", "swap")
-def test_a_swap_drops_the_attempts_at_a_gesture_that_was_replaced(taught, request):
-    if isinstance(taught, hosts.BridgeStreams):
-        request.applymarker(OLD_FAULT(reason="the bridge keeps attempts by name alone"))
+def test_a_swap_drops_the_attempts_at_a_gesture_that_was_replaced(taught):
     replaced = pack_of("circle")
     replaced.add("zigzag", SHAPES["spiral"])
     taught.swap(replaced)
@@ -330,11 +320,8 @@ def generic_pack():
 
 
 @every_host("one device")
-def test_a_swap_to_another_devices_pack_is_refused_and_harms_nothing(start, generic_pack, request):
+def test_a_swap_to_another_devices_pack_is_refused_and_harms_nothing(start, generic_pack):
     host = start(pack_of("circle"))
-    if isinstance(host, hosts.PygameStrokes):
-        fault = OLD_FAULT(reason="stroke mode takes any device", raises=pytest.fail.Exception)
-        request.applymarker(fault)
     with pytest.raises(PackError, match="generic"):
         host.swap(generic_pack)
     assert named(host, ZIGZAG, CIRCLE) == ["circle"]

@@ -30,7 +30,7 @@ def test_a_wekinator_patch_trains_and_runs(start_bridge, peer):
             message(CONTROL + "stopDtwRecording"),
         )
     peer.send(message(CONTROL + "train"), message(CONTROL + "startRunning"))
-    peer.until(lambda: not bridge.library.busy)
+    peer.until(lambda: not bridge.packs.busy)
     peer.send(*inputs("circle"))
     assert peer.expect("/output_3") == [[]]
     assert (np.argmin(peer.got("/wek/outputs")[-1]), len(peer.got("/wek/outputs")[-1])) == (2, 3)
@@ -41,9 +41,9 @@ def test_a_wekinator_patch_trains_and_runs(start_bridge, peer):
         *inputs("zigzag"),
         message(CONTROL + "deleteExamplesForOutput", 3),
     )
-    peer.until(lambda: bridge.library.pack.names == ("1",))
+    peer.until(lambda: bridge.packs.pack.names == ("1",))
     peer.send(message(CONTROL + "deleteAllExamples"))
-    peer.until(lambda: not bridge.library.pack)
+    peer.until(lambda: not bridge.packs.pack)
     assert (peer.heard, bridge.drops) == ([], {})
 
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from tdg_runtime import Gesture, Recognizer, Runtime
+from tdg_runtime.core.training.vkm import best_cut
 from tdg_runtime.evaluation.dataset import find_people, read_person
 from tdg_runtime.evaluation.replay import Delivery, replay
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.formats.streams import Truth
-from tdg_runtime.training.vkm import separate
 
 
 def test_the_scoring_rule():
@@ -38,7 +38,8 @@ def test_the_scoring_rule():
 
 
 def test_the_threshold_falls_between_positives_and_negatives(rng):
-    assert separate(rng.normal(2, 1, 5000), rng.normal(6, 1, 5000)) == pytest.approx(4, abs=0.4)
+    scores = np.sort(rng.normal([[2], [6]], 1, (2, 5000)))
+    assert best_cut(*scores, 1) == pytest.approx(4, abs=0.4)
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,6 @@ import numpy as np
 import pygame
 import pytest
 from bodies import MOVES, hand, skeleton, with_rests
-from hosts import OLD_FAULT
 from shapes import names, pack_of, play, stream
 
 from tdg_runtime import GesturePack, Runtime
@@ -40,7 +39,6 @@ def on_another_thread(function, *args):
         thread.submit(function, *args).result()
 
 
-@OLD_FAULT(reason="learning is tied to the thread that began it", raises=ValueError)
 def test_a_swap_can_be_finished_on_another_thread(town):
     runtime = Runtime(pack_of("circle"), budget_ms=0.2)
     begin_swap(runtime, town)
@@ -49,9 +47,6 @@ def test_a_swap_can_be_finished_on_another_thread(town):
     assert names(play(runtime, *stream("star"))) == ["star"]
 
 
-@OLD_FAULT(
-    reason="learning ends with the thread that began it", raises=(ValueError, AssertionError)
-)
 def test_a_swap_outlives_the_thread_that_began_it(town):
     runtime = Runtime(pack_of("circle"), budget_ms=0.2)
     on_another_thread(begin_swap, runtime, town)
@@ -67,7 +62,6 @@ def no_garbage_collection():
     gc.enable()
 
 
-@OLD_FAULT(reason="a runtime is part of a reference cycle")
 @pytest.mark.parametrize("learning", [False, True], ids=["idle", "learning"])
 def test_a_dropped_runtime_is_freed_at_once(town, learning, no_garbage_collection):
     runtime = Runtime(pack_of("circle"), budget_ms=0.2)
@@ -79,7 +73,6 @@ def test_a_dropped_runtime_is_freed_at_once(town, learning, no_garbage_collectio
     assert reference() is None
 
 
-@OLD_FAULT(reason="a swap forgets for how long a pose has been held")
 def test_no_held_pose_is_lost_repeated_or_delayed_whenever_a_pack_is_swapped(rng):
     relaxed, poses = np.full(5, 0.3), {"fist": np.ones(5), "point": np.array([1, 0, 1, 1, 1.0])}
     pack, curls = GesturePack("hand"), [relaxed] * 5
@@ -117,7 +110,6 @@ def without_right_hand(move, rng):
     return take
 
 
-@OLD_FAULT(reason="a swapped pack is measured as the first one was")
 @pytest.mark.parametrize(
     ("device", "first", "second"),
     [
@@ -140,7 +132,6 @@ def test_a_swapped_pack_finds_what_it_would_in_a_new_runtime(device, first, seco
     ]
 
 
-@OLD_FAULT(reason="our event types are USEREVENT + 1 to + 3")
 def test_our_event_types_leave_the_first_hundred_to_the_game():
     ours = {GESTURE, NO_GESTURE, HAND_MOTION}
     assert len(ours) == 3
@@ -155,7 +146,6 @@ def window():
     pygame.display.quit()
 
 
-@OLD_FAULT(reason="a game's timer is taken for a hand's motion", raises=AttributeError)
 @pytest.mark.parametrize("new_window", [False, True], ids=["first window", "new window"])
 def test_a_games_timers_pass_through_beside_gestures(window, new_window):
     gestures, seen = GestureInput(pack_of("right")), []
@@ -207,7 +197,6 @@ def test_a_games_custom_types_are_none_of_ours(clashes):
     assert clashes["at the start"] == []
 
 
-@OLD_FAULT(reason="pygame hands our types out again once it has been shut down")
 @pytest.mark.parametrize("when", ["after display.quit", "after quit"])
 def test_a_games_custom_types_are_none_of_ours_in_a_new_window(clashes, when):
     assert clashes[when] == []

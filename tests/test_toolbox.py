@@ -2,13 +2,14 @@
 
 import subprocess
 import sys
+from typing import get_args
 
 import numpy as np
 import pytest
 from shapes import CROSSES, SHAPES, crosses, names, pack_of, play, scribble, shape, stream
 
 from tdg_runtime import GesturePack, InputError, PackError, Recognizer, Runtime, Steadier
-from tdg_runtime.filtering.filters import KINDS
+from tdg_runtime.packs.settings import Filter
 from tdg_runtime.pruning import prune
 from tdg_runtime.synthetic import perform, synthesise
 
@@ -119,7 +120,7 @@ def test_confirmed_attempts_teach_a_style_in_bounded_memory(rng):
         runtime.confirm("oval", style)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", get_args(Filter))
 def test_each_filter_steadies_a_noisy_cursor_for_either_objective(kind, rng):
     truth = np.c_[np.cos(np.arange(1500) / 40), np.sin(np.arange(1500) / 40)] * 100
     noisy, outputs = truth + rng.normal(0, 4, truth.shape), {}
@@ -144,7 +145,7 @@ def test_variants_differ_but_keep_their_gesture_and_their_strokes(options, rng):
     pack = crosses()
     pack.merge(pack_of("zigzag", "spiral"))
     recognizer, right = Recognizer(pack, reject=False), []
-    for name in pack.names * 6:
+    for name in pack.names * 40:
         strokes = pack.examples(name)[0].strokes
         variant = synthesise(strokes, rng, **options)
         match = recognizer.classify(variant)

@@ -173,7 +173,7 @@ def test_a_full_disk_leaves_the_backup_whole(path, monkeypatch):
 def test_two_reviewers_keep_each_others_labels(start_bridge, peer, tmp_path):
     bridge = start_bridge(record=tmp_path)
     peer.send(*stroke("star"), *stroke("house", start=5000))
-    bridge.logbook.close()
+    bridge.recorder.close()
     recording = Recording.load(*find_recordings(tmp_path))
     for review, each in zip(
         [Review(recording), Review(recording)], recording.all(Stroke), strict=True
@@ -191,7 +191,7 @@ def test_bridges_that_record_to_one_file_share_their_examples(start_bridge, peer
     other = GesturePack.load(examples)
     other.add("up", SHAPES["up"])
     other.save(examples)
-    peer.until(lambda: "up" in bridge.library.pack)
+    peer.until(lambda: "up" in bridge.packs.pack)
 
 
 def test_an_example_that_cannot_be_saved_is_not_called_recorded(start_bridge, peer, path):
@@ -226,9 +226,9 @@ def test_a_request_to_record_does_not_outlive_its_sender(
     peer.send(message("/tdg/record", "fireball"))
     wait(bridge, silence)
     other.send(*stroke("star", source="b"))
-    peer.until(lambda: not bridge.library.busy)
+    peer.until(lambda: not bridge.packs.busy)
     assert [count for _, count in peer.got("/tdg/recorded")] == answer
-    assert ("fireball" in bridge.library.pack) != bool(peer.got("/tdg/gesture"))
+    assert ("fireball" in bridge.packs.pack) != bool(peer.got("/tdg/gesture"))
 
 
 def test_a_game_that_stays_may_take_its_time_and_gets_its_own_stroke(start_bridge, peer, other):
@@ -247,12 +247,12 @@ def test_a_recording_goes_on_through_confirmations_and_lessons(start_bridge, pee
     bridge = start_bridge(pack_of("L", "square"), record=tmp_path / "play")
     for i in range(3):
         peer.send(*stroke("L", start=9000 * i), message("/tdg/confirm", "L", "a"))
-        peer.until(lambda: len(bridge.library.pack.examples("L")) == 2 + i)  # noqa: B023
+        peer.until(lambda: len(bridge.packs.pack.examples("L")) == 2 + i)  # noqa: B023
     for i in range(3):
         peer.send(message("/tdg/record", "zigzag"), *stroke("zigzag", start=9000 * (i + 3)))
         peer.expect("/tdg/recorded", i + 1)
     assert len(find_recordings(tmp_path / "play")) == 1
     peer.send(*stroke("zigzag", start=90_000))
-    bridge.logbook.close()
+    bridge.recorder.close()
     packs = [Recording.load(each).pack() for each in find_recordings(tmp_path / "play")]
     assert sorted(map(len, packs)) == [2, 3]

@@ -12,12 +12,11 @@ from tdg_apps.studio.document import Document
 from tdg_apps.studio.layout import PAD, THEME
 from tdg_games.kit import art
 from tdg_games.kit.menu import Button
-from tdg_runtime import Example
+from tdg_runtime import Example, Gesture, GesturePack
 from tdg_runtime.osc import Listener
-from tdg_runtime.pygame import draw_stroke, pointer_report, project, sketch
+from tdg_runtime.pygame import SHORTEST_GESTURE, draw_stroke, pointer_report, project, sketch
+from tdg_runtime.session import Session
 
-SMALLEST = 16  # pixels; a click wobbles by less
-STROKE_GAP = 0.8  # seconds for which a gesture of several strokes waits for the next
 COUNTDOWN = 3.0
 TRAIL = 90  # samples
 MOST_POINTS = 50_000
@@ -25,11 +24,9 @@ Sample = tuple[float, list[float]]
 CORNER = pygame.Rect(PAD.right - 196, PAD.bottom - 48, 184, 36)
 
 
-def as_example(*strokes: list[Sample]) -> Example:
-    points = tuple(np.array([point for _, point in stroke], np.float64) for stroke in strokes)
-    return Example(
-        points, tuple(np.array([t for t, _ in stroke]) - strokes[0][0][0] for stroke in strokes)
-    )
+def as_example(samples: list[Sample]) -> Example:
+    times, points = (np.array(each, np.float64) for each in zip(*samples, strict=True))
+    return Example((points,), (times - times[0],))
 
 
 class Pad:
@@ -77,12 +74,16 @@ class PointerPad(Pad):
             len(document.pack.examples(name)[0].strokes) > 1 for name in document.pack
         )
         self._pointer: str | None = None
-        self._strokes: list[list[Sample]] = []
+        # It has no gestures, and only decides as a game's would which strokes are one drawing.
+        self._session = Session(
+            GesturePack(), streams=False, always_join=True, dimensions=2, sources=1
+        )
+        self._ink: list[list[tuple[float, float]]] = []
         self._flip = -1 if document.pack.y_axis == "up" else 1
 
     @property
     def active(self) -> bool:
-        return bool(self._strokes)
+        return bool(self._ink)
 
     @property
     def how(self) -> str:
@@ -101,7 +102,9 @@ class PointerPad(Pad):
         return [Button(label, toggle, CORNER)] if flat and not self.streaming else []
 
     def cancel(self) -> None:
-        self._pointer, self._strokes = None, []
+        self._pointer, self._ink = None, []
+        self._session.end()
+        self._session.drop_drawings()
 
     def handle(self, event: pygame.event.Event) -> None:
         if not (report := pointer_report(event)) or self.document.pack.dimensions not in (None, 2):
@@ -113,32 +116,44 @@ class PointerPad(Pad):
             self.on_sample(sample if inside else None)
         elif action == "press" and inside:
             self._pointer = source
-            self._strokes.append([sample])
+            self._ink.append([])
+            self._session.begin_stroke()
+            self._add(sample, (x, y))
         elif source == self._pointer:
-            self._strokes[-1] += (
-                [sample] if action != "hover" and len(self._strokes[-1]) < MOST_POINTS else []
-            )
-            self._pointer = source if action == "move" else None
-            if not (self._pointer or self._several):
-                self._finish()
+            if action != "hover":
+                self._add(sample, (x, y))
+            if action != "move":
+                self._lift()
 
     def update(self, dt: float) -> None:
         super().update(dt)
-        if self._strokes and not self._pointer and self.now - self._strokes[-1][-1][0] > STROKE_GAP:
-            self._finish()
+        for drawing in self._session.update(self.now):
+            self._finish(drawing)
 
     def draw(self, screen: pygame.Surface) -> None:
-        trail = [sample for sample in self._trail if self.streaming and self.now - sample[0] < 1.2]
-        for stroke in filter(None, (*self._strokes, trail)):
-            points = np.array([point for _, point in stroke]) * (1, self._flip)
+        for line in self._ink:
+            draw_stroke(screen, line, THEME.ink, 6)
+        if trail := [point for t, point in self._trail if self.streaming and self.now - t < 1.2]:
             draw_stroke(
-                screen, points, THEME.ink, np.linspace(1, 6, len(trail)) if stroke is trail else 6
+                screen, np.array(trail) * (1, self._flip), THEME.ink, np.linspace(1, 6, len(trail))
             )
 
-    def _finish(self) -> None:
-        take, self._strokes = as_example(*self._strokes), []
-        if np.ptp(take.points, axis=0).max() >= SMALLEST:
-            self.on_take(take)
+    def _add(self, sample: Sample, position: tuple[float, float]) -> None:
+        self._session.push(sample[1], sample[0])
+        self._ink[-1] += [position] * (len(self._ink[-1]) < MOST_POINTS)
+
+    def _lift(self) -> None:
+        self._pointer = None
+        if self._several:
+            self._session.end_stroke()
+        else:
+            self._finish(self._session.take_stroke())
+
+    def _finish(self, drawing: Gesture) -> None:
+        self._ink = self._ink[-1:] if self._pointer else []
+        if len(drawing.points) and drawing.size > SHORTEST_GESTURE:
+            times = np.split(drawing.times - drawing.start, drawing.breaks)
+            self.on_take(Example(tuple(drawing.strokes), tuple(times)))
 
 
 class OscPad(Pad):

@@ -154,7 +154,7 @@ class TeachTab(Tab):
         recognizer, learned = self.checker.recognizer, self.checker.learned
         usable = recognizer and learned.dimensions == take.points.shape[1]
         sure = (
-            [m.name for m in recognizer.rank(take.strokes) if m.confidence >= 0.5]
+            [m.name for m in recognizer.rank(take.strokes) if m.accepted]
             if recognizer and usable
             else []
         )

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from tdg_apps.studio.layout import GOOD, INSET, PAD, SHELF, THEME
-from tdg_apps.studio.pads import CORNER, SMALLEST, Sample, as_example
+from tdg_apps.studio.pads import CORNER, Sample, as_example
 from tdg_apps.studio.pictures import thumbnail
 from tdg_apps.studio.tab import Tab
 from tdg_games.kit import art
@@ -21,6 +21,7 @@ ROWS = [
 ]
 COLORS = (THEME.accent, mix(INSET, THEME.danger, 0.55))
 STAGE = PAD.inflate(-280, -150)
+SMALLEST_ATTEMPT = 64  # pixels; with no button, less is only the pointer on its way somewhere
 REST = 0.7  # seconds, after which a pointer's movement that fired nothing was a missed attempt
 LONGEST = 4.0  # seconds of a stream that an attempt may take
 
@@ -123,9 +124,9 @@ class TryTab(Tab):
         if not self._nearest:
             return
         best = self._nearest[0]
-        if self._spotted or (self._spotted is None and best.confidence >= 0.5):
+        if self._spotted or (self._spotted is None and best.accepted):
             self.state.say(f"“{self._spotted or best.name}”", GOOD)
-        elif best.confidence >= 0.5:
+        elif best.accepted:
             self.state.say(
                 f"Not spotted, though with a button it would pass as “{best.name}”.", THEME.accent
             )
@@ -137,7 +138,8 @@ class TryTab(Tab):
     def _missed(self) -> None:
         recent, self._recent = list(self._recent), ()
         if recent and (
-            self.pad.trims or np.ptp([point for _, point in recent], axis=0).max() > 4 * SMALLEST
+            self.pad.trims
+            or np.ptp([point for _, point in recent], axis=0).max() > SMALLEST_ATTEMPT
         ):
             self.take(as_example(recent))
             self._spotted = ""

@@ -1,6 +1,5 @@
 """The window and the loop."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import perf_counter
@@ -63,7 +62,6 @@ class App:
 
     def run(self) -> None:
         """Until the player leaves. Without a window, nobody can, so that is one frame."""
-        gc.freeze()  # a full collection of numba's objects would take several frames
         pace, last = pygame.time.Clock(), perf_counter()
         while self.running:
             now = perf_counter()

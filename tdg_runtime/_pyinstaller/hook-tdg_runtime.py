@@ -1,3 +1,5 @@
+from PyInstaller.utils.hooks import collect_dynamic_libs
+
 # No game needs these, and their libraries are large.
 excludedimports = [
     "tdg_runtime.study",
@@ -5,4 +7,4 @@ excludedimports = [
     "tdg_runtime.hub.server",
     "tdg_runtime.hub.cluster",
 ]
-module_collection_mode = "py"  # numba keys its cache on source files
+binaries = collect_dynamic_libs("tdg_runtime.native")

@@ -11,7 +11,7 @@ import numpy as np
 from tdg_runtime.camera.clips import NOTHING, STORED_SIZE
 from tdg_runtime.camera.images import Image, in_colour, shrunk
 from tdg_runtime.camera.models import Classifier, Detector
-from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.session.events import Gesture
 
 State = Literal["passive", "detect", "active"]
 HAND = "hand"  # the source of what a camera sees

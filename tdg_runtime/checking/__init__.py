@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tdg_runtime.checking.finding import Finding
 from tdg_runtime.checking.likeness import Likeness
 from tdg_runtime.checking.streams import Streams
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 
 __all__ = ["Checkup", "Finding", "check"]
 

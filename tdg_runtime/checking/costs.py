@@ -1,6 +1,5 @@
 """What a pack costs on this machine, on synthetic performances of its own gestures."""
 
-import gc
 from collections.abc import Callable, Iterator
 from functools import partial
 from time import perf_counter
@@ -9,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdg_runtime.checking.streams import RATE, wandering
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.runtime import Runtime
 from tdg_runtime.synthetic import perform
@@ -25,13 +24,11 @@ class Cost(NamedTuple):
 
 def costs(pack: GesturePack, budget_ms: float, sources: int) -> Iterator[Cost]:
     rng, recognizer = np.random.default_rng(0), Recognizer(pack)
-    Runtime(pack, sources=1)  # so that a first start's compiling is not timed
     yield _cost("learning it", [_timed(partial(Runtime, pack)) for _ in range(3)])
     examples = [pack.examples(pack.names[i % len(pack)])[0].points for i in range(ATTEMPTS)]
     attempts = [
         perform(each, rng).points if np.ptp(each, axis=0).any() else each for each in examples
     ]
-    gc.freeze()
     yield _cost(
         "naming a stroke", [_timed(partial(recognizer.classify, each)) for each in attempts * 5]
     )

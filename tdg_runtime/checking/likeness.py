@@ -9,14 +9,14 @@ import numpy as np
 from tdg_runtime.arrays import Floats
 from tdg_runtime.checking.finding import Finding
 from tdg_runtime.jobs import breathe
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
-from tdg_runtime.strokes import Example
 from tdg_runtime.synthetic import perform
-from tdg_runtime.training.warp import slant
 
 ATTEMPTS = 12  # at each gesture
 SLOPPINESS = 2.0
+LEAN = 0.2  # of its size, by which a drawing of several strokes is slanted instead
 CLOSE = 0.2  # an attempt's score for its own gesture over that for another
 MOST_PAIRS = 2  # for one gesture; a crowd of like gestures would give a finding for every pair
 ODD = 4.0  # times as far from its nearest fellow as the others are from theirs
@@ -100,4 +100,6 @@ def _sloppy(example: Example, rng: np.random.Generator) -> list[Floats]:
     if len(example.strokes) == 1 and np.ptp(points, axis=0).any():
         return [perform(points, rng, sloppiness=SLOPPINESS).points]
     centre, stops = points.mean(axis=0), np.cumsum([len(each) for each in example.strokes])
-    return np.split(slant(points[None] - centre, rng)[0] + centre, stops[:-1])
+    axes = points.shape[1]
+    lean = (points - centre) @ rng.normal(0, LEAN / np.sqrt(axes), (axes, axes))
+    return np.split(points + lean, stops[:-1])

@@ -10,9 +10,9 @@ from tdg_runtime.arrays import Floats
 from tdg_runtime.checking.finding import Finding
 from tdg_runtime.formats.streams import Samples
 from tdg_runtime.jobs import breathe
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.runtime import Runtime
-from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.session.events import Gesture
 from tdg_runtime.synthetic import perform
 
 MINUTES, RATE = 3, 60

@@ -1,4 +1,3 @@
-import gc
 import logging
 import signal
 from collections import deque
@@ -68,7 +67,7 @@ def bridge(
     from tdg_runtime.cli.followers import Followers
     from tdg_runtime.osc import bridge as osc
     from tdg_runtime.osc.dialects import DIALECTS
-    from tdg_runtime.osc.library import Library
+    from tdg_runtime.osc.pack_reloader import PackReloader
     from tdg_runtime.osc.sending import Sender
 
     if dialect not in DIALECTS:
@@ -88,49 +87,52 @@ def bridge(
             pack = pack and followers.path(pack)
             if followers.pack:  # its file has another name in each version
                 examples = examples or followers.pack.folder / "recorded.yaml"
-            library = Library(pack, examples, console.print, watch=not followers.pack)
-        running = osc.Bridge(inbox, sender, library, console.print, record, address or ())
+            packs = PackReloader(pack, examples, console.print, watch=not followers.pack)
+        running = osc.Bridge(inbox, sender, packs, console.print, record, address or ())
         if detector:
             from tdg_runtime.camera import Camera
 
             running.camera = stack.enter_context(
                 Camera(followers.path(detector), classifier and followers.path(classifier), source)
             )
-        followers.feed(library, running.camera.watcher if running.camera else None)
+        followers.feed(packs, running.camera.watcher if running.camera else None)
         running.follower = followers.pack
         logging.disable(logging.WARNING)  # python-osc would log each packet that it dislikes
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        gc.freeze()  # a full collection of numba's objects would stall for long enough to lose packets
         targets = ", ".join(f"{host}:{port}" for host, port in sender.targets)
-        if not library.examples:
+        if not packs.examples:
             console.print(
                 "Examples recorded over OSC will last until it stops; --examples FILE keeps them."
             )
-        with closing(running.logbook), suppress(KeyboardInterrupt):
+        with closing(running.recorder), suppress(KeyboardInterrupt):
             console.print(
-                f"Listening on {host}:{port} for {len(library.pack)} gestures, and sending to "
+                f"Listening on {host}:{port} for {len(packs.pack)} gestures, and sending to "
                 f"{targets}."
             )
             _serve(running, console, exit_after)
-        console.print(f"Stopped after {running.desk.points:,} points. {_drops(running)}")
+        console.print(f"Stopped after {running.router.points:,} points. {_drops(running)}")
 
 
 def _serve(running: "Bridge", console: Console, exit_after: float | None) -> None:
-    desk, recent = running.desk, deque[str](maxlen=3)
+    router, recent = running.router, deque[str](maxlen=3)
     interval = 0.5 if console.is_terminal else 5.0
 
     def note(gesture: "Gesture") -> None:
         recent.appendleft(f"{gesture.name} {gesture.confidence:.0%}")
 
-    desk.on_gesture.append(note)
+    router.on_gesture.append(note)
     shown, since, points = "", 0.0, 0
     with Live(console=console, auto_refresh=False, transient=True) as live:
-        while not exit_after or desk.now - running.heard < exit_after:
+        while not exit_after or router.now - running.heard < exit_after:
             running.step()
-            if desk.now - since < interval:
+            if router.now - since < interval:
                 continue
-            rate, since, points = (desk.points - points) / (desk.now - since), desk.now, desk.points
-            status = f"{rate:,.0f} points/s from {len(desk.tracks)} sources. "
+            rate, since, points = (
+                (router.points - points) / (router.now - since),
+                router.now,
+                router.points,
+            )
+            status = f"{rate:,.0f} points/s from {len(router.tracks)} sources. "
             status += f"Last: {', '.join(recent) or 'none'}. {_drops(running)}"
             if status != shown and console.is_terminal:
                 live.update(Text(status), refresh=True)

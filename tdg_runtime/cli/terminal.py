@@ -114,9 +114,7 @@ def print_table(
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    """Bars on standard error, which leave no trace. A first start's compiling gets one of its own."""
-    from tdg_runtime.compiled import compiling
-
+    """Bars on standard error, which leave no trace."""
     console = Console(stderr=True)
     with Progress(
         console=console,
@@ -124,9 +122,7 @@ def progress() -> Iterator[Progress]:
         redirect_stdout=sys.stdout.isatty(),
         disable=not console.is_terminal,
     ) as bar:
-        task = bar.add_task("Compiling, this first time only", total=1, visible=False)
-        with compiling(lambda share: bar.update(task, completed=share, visible=True)):
-            yield bar
+        yield bar
 
 
 def tracker(bar: Progress) -> Callable[[Sequence[Any], str], Iterable[Any]]:

@@ -6,7 +6,7 @@ import pygame
 
 from tdg_runtime.demo.board import Board, summary
 from tdg_runtime.demo.script import ScriptedClock, play_script
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pygame.window import open_window, save_screenshot
 
 

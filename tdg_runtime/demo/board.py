@@ -7,7 +7,7 @@ from time import perf_counter
 import pygame
 
 from tdg_runtime.osc import forward
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, Ghost, draw_stroke
 from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, Lettering
 

@@ -10,7 +10,7 @@ import pygame
 from tdg_runtime.pygame import draw_stroke, open_window
 from tdg_runtime.pygame.camera import Preview, mirror_picture
 from tdg_runtime.pygame.lettering import DIM, EDGE, GOLD, NIGHT, PALE, RED, Lettering
-from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.session.events import Gesture
 
 if TYPE_CHECKING:
     from tdg_runtime.camera import Sighting

@@ -11,7 +11,7 @@ from tdg_runtime.formats.sources import is_empty
 from tdg_runtime.formats.streams import NO_CHOICES, SampleFile, Samples, read_samples
 from tdg_runtime.formats.tables import Table
 from tdg_runtime.formats.truth import Truth, read_truth
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 
 FOLDS = 5
 _TRUTH = ".truth.csv"

@@ -8,11 +8,11 @@ from tdg_runtime.errors import FileError, InputError
 from tdg_runtime.evaluation.replay import Delivery, idle_frames
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.formats.streams import Truth
-from tdg_runtime.pack import GesturePack
-from tdg_runtime.recognizer import Match, Recognizer
+from tdg_runtime.packs.pack import GesturePack
+from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.recording import Enabled, Gap, Prompt, PromptEnd, Recording, Review, Sample, Stroke
 from tdg_runtime.runtime import Runtime
-from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.session.events import Gesture, Match
 
 
 class Rerun:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tdg_runtime.formats.streams import Samples
 from tdg_runtime.runtime import Runtime
-from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.session.events import Gesture
 
 FRAME = 1 / 60
 QUIET_FRAMES = 120  # after this many without a sample, nothing is left to deliver

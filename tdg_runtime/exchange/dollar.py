@@ -9,7 +9,7 @@ import numpy as np
 from tdg_runtime.errors import FileError
 from tdg_runtime.exchange.xml import parse_xml
 from tdg_runtime.formats.tables import as_text
-from tdg_runtime.strokes import Example
+from tdg_runtime.packs.examples import Example
 
 
 def parse(path: Path, data: bytes) -> tuple[str, Example]:

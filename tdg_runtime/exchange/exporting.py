@@ -7,8 +7,8 @@ from tdg_runtime.errors import InputError, PackError, unknown
 from tdg_runtime.exchange import cards, dollar, svg
 from tdg_runtime.formats.names import file_names
 from tdg_runtime.formats.streams import render_example
-from tdg_runtime.pack import GesturePack
-from tdg_runtime.pictures import project
+from tdg_runtime.packs.pack import GesturePack
+from tdg_runtime.packs.pictures import project
 
 FORMATS = ("csv", "xml", "svg", "png")
 

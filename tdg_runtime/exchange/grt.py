@@ -8,7 +8,7 @@ import numpy as np
 
 from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import decode
-from tdg_runtime.strokes import Example
+from tdg_runtime.packs.examples import Example
 
 MARK = "GRT_LABELLED_TIME_SERIES_CLASSIFICATION_DATA_FILE_V1.0"
 _SERIES = "************TIME_SERIES************"

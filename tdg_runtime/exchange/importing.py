@@ -11,15 +11,15 @@ from urllib.parse import unquote
 from tdg_runtime.errors import FileError, PackError
 from tdg_runtime.exchange import dollar, grt, svg
 from tdg_runtime.exchange.naming import NamedBy, folder_name, gesture_names
-from tdg_runtime.formats import pack_file
 from tdg_runtime.formats.files import write_bytes
 from tdg_runtime.formats.layout import ColumnChoices, Purpose
 from tdg_runtime.formats.sources import Source, find_sources, is_empty
 from tdg_runtime.formats.streams import NO_CHOICES, SampleFile
 from tdg_runtime.formats.tables import Table
-from tdg_runtime.pack import GesturePack, NoMovement, YAxis
+from tdg_runtime.packs import pack_file
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pack import GesturePack, NoMovement, YAxis
 from tdg_runtime.recording import SUFFIX, EmptyRecording, Recording, Review, Stroke
-from tdg_runtime.strokes import Example
 
 PACKS, TABLES = (".yaml", ".yml"), (".csv", ".tsv", ".txt")
 SUFFIXES = (".csv", ".tsv", ".xml", ".svg", ".grt", ".txt", SUFFIX)

@@ -13,8 +13,8 @@ from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError
 from tdg_runtime.exchange.cards import BOX, CAPTION, INK, PAPER, SIZE, TEXT, WIDTH
 from tdg_runtime.exchange.xml import parse_xml
-from tdg_runtime.pictures import arrowhead, fit_lines
-from tdg_runtime.strokes import Example
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pictures import arrowhead, fit_lines
 
 LARGEST = 2**20  # bytes; a gesture is a few curves, and parsing is slow
 _NEVER_DRAWN = {"symbol", "mask", "marker", "clipPath", "pattern", "font"}  # only referred to

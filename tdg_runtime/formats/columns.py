@@ -6,7 +6,7 @@ does not change how its file is read. What stays in doubt is an error that names
 
 from collections.abc import Sequence
 
-from tdg_runtime.devices import DEVICES, FEWEST_JOINTS
+from tdg_runtime.core.devices import FEWEST_JOINTS
 from tdg_runtime.errors import FileError, unknown
 from tdg_runtime.formats import bookkeeping, clocks
 from tdg_runtime.formats.coordinates import find_coordinates, sure_coordinates
@@ -56,7 +56,7 @@ def find_layout(tables: Sequence[Table], choices: ColumnChoices, purpose: Purpos
     poses = bool(
         joints and label and not (time or take) and bookkeeping.are_poses(label, coordinates)
     )
-    device = DEVICES.get(purpose.device or ("hand" if poses else ""))
+    bodily = purpose.device in ("hand", "skeleton") if purpose.device else poses
     return Layout(
         names=table.names,
         time=time.index if time else None,
@@ -68,7 +68,7 @@ def find_layout(tables: Sequence[Table], choices: ColumnChoices, purpose: Purpos
         label=label.index if label else None,
         breaks="lines" if by_lines else "none" if take or choices.take else "found",
         poses=poses,
-        flat_joints=bool(joints and device and device.senses == "joints")
+        flat_joints=bool(joints and bodily)
         and len(coordinates) == 2 * len(groups) != purpose.dimensions,
     )
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from filelock import SoftFileLock
 
 from tdg_runtime.errors import FileError
 
@@ -106,8 +107,6 @@ def write_if_unchanged(path: Path, expected: bytes | None, data: bytes) -> bool:
 
     A writer that gets False reads the file again, so that it keeps the other writer's changes.
     """
-    from filelock import SoftFileLock  # slow to import, and a game that only reads never needs it
-
     with (
         _drafted(path, data) as (draft, target),
         SoftFileLock(target.with_name(f".{target.name}.lock"), timeout=LOCK_WAIT),

@@ -18,7 +18,7 @@ from tdg_runtime.formats.survey import Column, steps_of
 from tdg_runtime.formats.tables import Table, as_text
 from tdg_runtime.formats.time_column import unit_of
 from tdg_runtime.formats.truth import Truth, read_truth
-from tdg_runtime.strokes import Example
+from tdg_runtime.packs.examples import Example
 
 __all__ = ["SampleFile", "Samples", "Truth", "read_samples", "read_truth", "render_example"]
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from tdg_runtime.arrays import Floats
+from tdg_runtime.core.interface import SHORTEST
 from tdg_runtime.formats.clocks import usual_step
 from tdg_runtime.formats.survey import FEWEST_STEPS, finite, steps_of
-from tdg_runtime.strokes import SHORTEST
 
 JUMP = 3.0  # times the steps around it, for a clock or a point to have jumped
 SAME_PLACE = 0.25  # share of a take's size by which the next may begin or end elsewhere

@@ -13,7 +13,7 @@ from tdg_runtime.exchange.importing import Importer
 from tdg_runtime.formats.files import Schema, read_bytes
 from tdg_runtime.formats.safe_yaml import respelled
 from tdg_runtime.hub.records import Kind, Stage, StoredOrder
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pruning import select
 
 

@@ -24,9 +24,9 @@ from tdg_runtime.formats.files import (
 from tdg_runtime.hub.client import reach
 from tdg_runtime.hub.records import FORMAT, Device, HubError, Version, checked, default_hub, home
 from tdg_runtime.jobs import Job, pause
-from tdg_runtime.pack import GesturePack
-from tdg_runtime.runtime import allowance
-from tdg_runtime.training.learning import dimensions_of
+from tdg_runtime.packs.pack import GesturePack
+from tdg_runtime.session.config import allowance
+from tdg_runtime.session.uploads import dimensions_of
 
 if TYPE_CHECKING:
     from tdg_runtime.camera import Watcher

@@ -18,7 +18,8 @@ from tdg_runtime.exchange.importing import PACKS, SUFFIXES, Importer
 from tdg_runtime.formats.sources import find_sources
 from tdg_runtime.formats.streams import Samples
 from tdg_runtime.formats.truth import Truth, read_truth
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recording import (
     Enabled,
     Recording,
@@ -30,7 +31,6 @@ from tdg_runtime.recording import (
 )
 from tdg_runtime.recording.records import Record
 from tdg_runtime.runtime import Runtime
-from tdg_runtime.strokes import Example
 
 TRUTH = ".truth.csv"
 LONGEST_STEP = 0.5  # seconds between two samples; a longer wait is a pause, and tests nothing

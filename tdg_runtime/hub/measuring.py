@@ -9,9 +9,9 @@ from tdg_runtime.hub.candidates import Candidate
 from tdg_runtime.hub.held_out import Attempt, read_held_out, upright
 from tdg_runtime.hub.records import StoredOrder
 from tdg_runtime.hub.results import Measured, Trial, f1, pooled
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
-from tdg_runtime.strokes import Example
 
 
 def measure(candidate: Candidate, order: StoredOrder, scratch: Path) -> Measured:

@@ -11,11 +11,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
 
 from tdg_runtime.errors import InputError, TDGError
-from tdg_runtime.osc.desk import Desk
 from tdg_runtime.osc.dialects import DIALECTS
-from tdg_runtime.osc.library import Library
-from tdg_runtime.osc.logbook import Logbook
+from tdg_runtime.osc.input_recorder import InputRecorder
+from tdg_runtime.osc.pack_reloader import PackReloader
 from tdg_runtime.osc.packets import Refused, unpack
+from tdg_runtime.osc.router import Router
 from tdg_runtime.osc.sending import Sender, resolve
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ HOUSEKEEPING = 0.25  # seconds
 ACTIVE_POLL, ACTIVE_FOR = 0.01, 1.0  # a gesture may fall due this long after its last point
 
 
-class Chore(Protocol):
+class BackgroundWork(Protocol):
     @property
     def busy(self) -> bool: ...
     def update(self, budget_ms: float) -> None: ...
@@ -57,19 +57,19 @@ class Bridge:
         self,
         inbox: socket.socket,
         sender: Sender,
-        library: Library,
+        packs: PackReloader,
         log: Callable[[str], object],
         record: Path | None = None,
         addresses: Sequence[str] = (),
     ) -> None:
-        self.inbox, self.sender, self.library, self._addresses = inbox, sender, library, addresses
+        self.inbox, self.sender, self.packs, self._addresses = inbox, sender, packs, addresses
         self.drops: Counter[str] = Counter()
-        self.logbook = Logbook(record, library, log)
-        self.desk = Desk(library, self.logbook, self.drops)
-        self._dialects = [kind(self.desk, sender) for kind in DIALECTS.values()]
+        self.recorder = InputRecorder(record, packs, log)
+        self.router = Router(packs, self.recorder, self.drops)
+        self._dialects = [kind(self.router, sender) for kind in DIALECTS.values()]
         self._log = log
-        self.desk.on_trouble.append(lambda _, sentence: log(sentence))
-        self.follower: Chore | None = None
+        self.router.on_trouble.append(lambda _, sentence: log(sentence))
+        self.follower: BackgroundWork | None = None
         self.camera: Camera | None = None
         """Its hand is one more source, and its classifier's gestures go out with the rest."""
         self._started = perf_counter()
@@ -79,28 +79,28 @@ class Bridge:
 
     def step(self, longest_wait: float = HOUSEKEEPING) -> None:
         """Wait for input if there is nothing to do, then do a little of everything."""
-        desk = self.desk
-        if not (self._behind or self.library.busy or (self.follower and self.follower.busy)):
+        router = self.router
+        if not (self._behind or self.packs.busy or (self.follower and self.follower.busy)):
             wait = (
-                ACTIVE_POLL if self.camera or desk.now - self.heard < ACTIVE_FOR else HOUSEKEEPING
+                ACTIVE_POLL if self.camera or router.now - self.heard < ACTIVE_FOR else HOUSEKEEPING
             )
             select.select([self.inbox], [], [], min(wait, longest_wait))
-        desk.now = perf_counter() - self._started
+        router.now = perf_counter() - self._started
         drained = self._receive()
         if self.camera:
             self._watch(self.camera)
-        self._behind = desk.spot() or not drained
+        self._behind = router.spot() or not drained
         if self.follower:
             self.follower.update(LEARNING_SLICE * 1000)
-        self.library.work_until(perf_counter() + LEARNING_SLICE)
-        if desk.now >= self._tidy_at:
-            self._tidy_at, self._allowance = desk.now + HOUSEKEEPING, MOST_MESSAGES * HOUSEKEEPING
-            desk.tidy()
-            self.library.watch()
-            self.logbook.flush()
+        self.packs.work_until(perf_counter() + LEARNING_SLICE)
+        if router.now >= self._tidy_at:
+            self._tidy_at, self._allowance = router.now + HOUSEKEEPING, MOST_MESSAGES * HOUSEKEEPING
+            router.tidy()
+            self.packs.watch()
+            self.recorder.flush()
 
     def all_drops(self) -> Counter[str]:
-        shed = self.library.runtime.stats.dropped if self.library.runtime else 0
+        shed = self.packs.session.stats.dropped if self.packs.session else 0
         return self.drops + Counter({"backlog full": shed, "could not send": self.sender.failures})
 
     def _watch(self, camera: "Camera") -> None:
@@ -111,12 +111,12 @@ class Bridge:
             return
         for each in sightings:
             if each.gesture:
-                self.desk.announce(each.gesture)
+                self.router.announce(each.gesture)
             try:
-                if each.point and self.library.dimensions == 2:
+                if each.point and self.packs.dimensions == 2:
                     x, y = each.point
-                    self.desk.point(
-                        "hand", [x, y if self.library.pack.y_axis == "down" else -y], each.time
+                    self.router.point(
+                        "hand", [x, y if self.packs.taught.y_axis == "down" else -y], each.time
                     )
             except (Refused, InputError) as refusal:
                 self.drops[str(refusal)] += 1
@@ -125,11 +125,11 @@ class Bridge:
         """True if the socket has been emptied."""
         for _ in range(BURST):
             try:
-                datagram, self.desk.sender = self.inbox.recvfrom(65536)
+                datagram, self.router.sender = self.inbox.recvfrom(65536)
             except BlockingIOError:
                 return True
-            self.heard = self.desk.now
-            self.desk.lessons.hear(self.desk.sender, self.heard)
+            self.heard = self.router.now
+            self.router.lessons.hear(self.router.sender, self.heard)
             try:
                 self._take(datagram)
             except Refused as refusal:

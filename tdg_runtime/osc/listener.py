@@ -1,7 +1,7 @@
 """Raw points from any OSC dialect, for a program that has its own loop."""
 
 from tdg_runtime.osc.bridge import Bridge, listen
-from tdg_runtime.osc.library import Library
+from tdg_runtime.osc.pack_reloader import PackReloader
 from tdg_runtime.osc.sending import Sender
 
 
@@ -9,11 +9,11 @@ class Listener:
     """Listens on `[HOST:]PORT`. If `dimensions` is given, points of other sizes are dropped."""
 
     def __init__(self, address: str, dimensions: int | None = None) -> None:
-        library = Library(None, None, print)
-        library.dimensions = dimensions
-        self._bridge = Bridge(listen(address), Sender([]), library, print)
+        packs = PackReloader(None, None, print)
+        packs.dimensions = dimensions
+        self._bridge = Bridge(listen(address), Sender([]), packs, print)
         self._points: list[tuple[str, float, list[float]]] = []
-        self._bridge.desk.on_point.append(lambda *point: self._points.append(point))
+        self._bridge.router.on_point.append(lambda *point: self._points.append(point))
 
     def poll(self) -> list[tuple[str, float, list[float]]]:
         """The (source, time, point) of what has come since the last call. It never waits."""

@@ -9,8 +9,8 @@ from tdg_runtime.errors import InputError
 from tdg_runtime.osc.packets import pack
 
 if TYPE_CHECKING:
-    from tdg_runtime.pack import GesturePack
-    from tdg_runtime.spotting.gesture import Gesture
+    from tdg_runtime.packs.pack import GesturePack
+    from tdg_runtime.session.events import Gesture
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_TARGET = f"{LOOPBACK}:9001"

@@ -1,49 +1,26 @@
 """One remote source: its clock, and its stroke if it has one open."""
 
 import math
-from array import array
 from collections import deque
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from tdg_runtime.clocks import ClockCheck
-from tdg_runtime.formats.streams import Samples
+from tdg_runtime.core.spotting.stream import CLOCK_RESTART
 from tdg_runtime.osc.packets import Refused
+from tdg_runtime.session import Session
 
 LONGEST_STROKE = 20_000  # points
 STROKE_SECONDS = 30.0
 STROKE_SILENCE = 5.0
-RESTART = 1.0  # a time further back than this is from a new clock, and not a late packet
 # Points that carry no time are stamped on arrival. Those that come together get equal stamps.
 TICK = 1 / 120
 
 
+@dataclass
 class OpenStroke:
-    """Kept as flat numbers, so that little is left to do when its last packet comes."""
-
-    def __init__(self) -> None:
-        self._times, self._coordinates = array("d"), array("d")
-        self.dimensions = 0
-
-    def __len__(self) -> int:
-        return len(self._times)
-
-    @property
-    def start(self) -> list[float]:
-        return self._coordinates[: self.dimensions].tolist()
-
-    def add(self, t: float, point: list[float]) -> None:
-        self._times.append(t)
-        self._coordinates.extend(point)
-        self.dimensions = len(point)
-
-    def samples(self) -> Samples:
-        """In the order that they were sent."""
-        times = np.array(self._times)
-        order = times.argsort(kind="stable")
-        points = np.array(self._coordinates).reshape(len(times), self.dimensions)
-        return Samples(times[order], points.take(order, axis=0))
+    began: float
+    session: Session | None = None
+    """The one that holds its points, from the first on."""
+    count: int = 0
 
 
 @dataclass
@@ -51,11 +28,7 @@ class Track:
     heard: float
     """When its last packet arrived."""
     stroke: OpenStroke | None = None
-    began: float = 0.0
     latest: float = -math.inf
-    player: tuple[float, bool] = (0.0, False)
-    """Its heading in degrees, and whether it is mirrored."""
-    clock: ClockCheck = field(default_factory=ClockCheck)
     warned: float = -math.inf
     """When its sender was last told of a wrong clock."""
     _offset: float | None = None
@@ -69,8 +42,7 @@ class Track:
             return self.latest
         if not math.isfinite(sent):
             raise Refused("NaN or infinity")
-        self.clock.sample(sent, now)
-        if self._offset is None or sent + self._offset < self.latest - RESTART:
+        if self._offset is None or sent + self._offset < self.latest - CLOCK_RESTART:
             # A new clock carries on from the old one, so that time never runs backwards.
             self._offset = max(now, self.latest) - sent
         t = sent + self._offset
@@ -85,5 +57,5 @@ class Track:
     def abandoned(self, now: float) -> bool:
         """Whether the end of its stroke must have been lost."""
         return self.stroke is not None and (
-            now - self.heard > STROKE_SILENCE or now - self.began > STROKE_SECONDS
+            now - self.heard > STROKE_SILENCE or now - self.stroke.began > STROKE_SECONDS
         )

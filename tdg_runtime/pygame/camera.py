@@ -9,7 +9,6 @@ import pygame
 from tdg_runtime.pygame.input import as_event
 from tdg_runtime.pygame.lettering import BLUE, DIM, GOLD, NIGHT, Lettering
 from tdg_runtime.pygame.pointers import HAND_MOTION
-from tdg_runtime.trajectory import Path
 
 if TYPE_CHECKING:
     from tdg_runtime.camera import Camera, Sighting
@@ -27,7 +26,6 @@ class CameraInput:
 
     def __init__(self, camera: "Camera") -> None:
         self.camera, self._preview = camera, Preview()
-        Path.through(np.eye(2))  # an event's speed needs this kernel
 
     def update(self) -> list[pygame.event.Event]:
         """Call it once a frame. It also returns the gestures that it posts."""

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from tdg_runtime.arrays import Floats
-from tdg_runtime.strokes import Points
+from tdg_runtime.packs.examples import Points
 
 Color = pygame.Color | str | tuple[int, int, int]
 _MOST_DABS = 3000

@@ -7,10 +7,10 @@ import pygame
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import InputError
-from tdg_runtime.pictures import arrowhead, fit_lines
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.geometry import Path
+from tdg_runtime.packs.pictures import arrowhead, fit_lines
 from tdg_runtime.pygame.drawing import Color, draw_stroke
-from tdg_runtime.strokes import Example
-from tdg_runtime.trajectory import Path
 
 _ALONG = np.linspace(0, 1, 160)
 

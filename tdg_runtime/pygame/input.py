@@ -9,26 +9,20 @@ from typing import Any
 
 import pygame
 
+from tdg_runtime.core.matching.clicks import WOBBLE
 from tdg_runtime.errors import InputError, PackError
-from tdg_runtime.matching.prefixes import Progress
-from tdg_runtime.matching.vocabulary import Context, as_weights
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pygame.drawing import Color
 from tdg_runtime.pygame.ink import Ink
 from tdg_runtime.pygame.overlay import Overlay
-from tdg_runtime.pygame.pointers import MOUSE, Report, pointer_report
-from tdg_runtime.pygame.sticks import Sticks
-from tdg_runtime.pygame.strokes import Strokes
+from tdg_runtime.pygame.pointers import GESTURE, MOUSE, NO_GESTURE, Report, pointer_report
+from tdg_runtime.pygame.sticks import STICK, Sticks
 from tdg_runtime.recording import Enabled, Found, Gap, Recorder, Sample
-from tdg_runtime.runtime import Runtime, Stats, allowance
-from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.session import Context, Session, Stats
+from tdg_runtime.session.events import Gesture, Progress
+from tdg_runtime.session.weights import as_weights
 
-GESTURE = pygame.event.custom_type()
-"""Has the attributes of a `Gesture`."""
-NO_GESTURE = pygame.event.custom_type()
-"""A stroke that was no gesture. Its `name` is "", and `nearest` is the gesture that came closest."""
-
-SHORTEST_GESTURE = 24  # pixels; a click wobbles by less
+SHORTEST_GESTURE = WOBBLE  # the core would have to guess that these are pixels
 STUCK = 10.0  # seconds without an event, after which a release is taken to be lost
 # pygame's events carry no time. A frame's events get equal stamps, which a runtime never thins out.
 TICK = 1 / 120
@@ -71,8 +65,6 @@ class GestureInput:
             raise InputError(
                 f"button must be the left, middle or right one (1 to 3), not {button!r}."
             )
-        self.listeners: list[Callable[[Gesture], object]] = []
-        """Each is called with every gesture that is recognised."""
         self.settings = settings = {"min_size": SHORTEST_GESTURE, **settings}
         self.recorder: Recorder | None = None
         """If set, it gets each sample, and each gesture spotted in continuous input."""
@@ -80,20 +72,22 @@ class GestureInput:
         """Whether the debug overlay shows."""
         self._debug_key, self._overlay = debug_key, Overlay(budget_ms)
         self._last: Gesture | None = None
-        self._allowance = allowance(budget_ms)
-        self._finder = (
-            Runtime(pack, budget_ms, **settings) if continuous else Strokes(pack, settings)
+        self._scores: dict[str, float] = {}
+        self._session = Session(
+            pack, budget_ms, strokes=not continuous, streams=continuous, **settings
         )
+        self.listeners = self._session.listeners
+        """Each is called with every gesture that is recognised."""
         self._continuous, self._button, self._clock = continuous, button, clock
         self._ink = Ink(lifetime=1.5 if continuous else math.inf)
         self._sticks = None if stick is None else Sticks(stick, continuous)
         self._weights: dict[str, float] | None = None
         self._last_heard: dict[str, float] = {}
-        self._processing = self._used = self._updated = 0.0
+        self._used = self._updated = 0.0
 
     def process(self, event: pygame.event.Event) -> None:
         """Take any pygame event. Those that do not matter here are ignored."""
-        began = perf_counter()
+        began = perf_counter() - self._session.spent
         if report := pointer_report(event, self._button):
             self._follow(report, self._now())
         elif event.type == pygame.KEYDOWN and event.key == self._debug_key:
@@ -104,13 +98,13 @@ class GestureInput:
             self._let_go(MOUSE)
         elif self._sticks:
             self._sticks.process(event)
-        self._processing += perf_counter() - began
+        self._session.spent = perf_counter() - began
 
     def update(self) -> list[pygame.event.Event]:
         """Post an event for each gesture found. The same events are returned, a frame sooner."""
         if not pygame.display.get_init():
             raise InputError("pygame's event queue is not running. Call pygame.init() first.")
-        began, now = perf_counter(), self._now()
+        began, now = perf_counter() - self._session.spent, self._now()
         self._updated = now
         for report in self._sticks.reports(now) if self._sticks else ():
             self._follow(report, now)
@@ -119,26 +113,20 @@ class GestureInput:
                 now - heard > STUCK and source != MOUSE
             ):  # the mouse's next event tells if it is held
                 self._let_go(source)
-        if isinstance(self._finder, Runtime):
-            found = self._finder.update(now)
-            if self.recorder:
-                for each in found:
-                    self.recorder.write(
-                        Found(
-                            now, str(each.source), each.name, each.confidence, each.start, each.end
-                        )
-                    )
-        else:
-            found = list(self._finder.classify(now, began + self._allowance - self._processing))
-            if not self._finder.unfinished:
-                self._ink.release(now)
-        events = [as_event(gesture) for gesture in found]
-        for gesture, event in zip(found, events, strict=True):
+        self._session.spent = perf_counter() - began
+        events = []
+        for gesture in self._session.update(now):
             self._last = gesture
-            pygame.event.post(event)
-            for listener in self.listeners if event.name else ():
-                listener(gesture)
-        self._used, self._processing = perf_counter() - began + self._processing, 0.0
+            events.append(as_event(gesture))
+            pygame.event.post(events[-1])
+            if self.recorder and self._continuous:
+                span = gesture.start, gesture.end
+                self.recorder.write(
+                    Found(now, str(gesture.source), gesture.name, gesture.confidence, *span)
+                )
+        if not (self._continuous or self._session.unfinished):
+            self._ink.release(now)
+        self._used = perf_counter() - began
         return events
 
     def draw(
@@ -153,24 +141,21 @@ class GestureInput:
         self._ink.draw(surface, self._clock(), color, width, glow)
         if not self.debug:
             return
-        finder, source = self._finder, self._latest_source
-        if isinstance(finder, Runtime):
-            scores, candidates = finder.scores(source), finder.candidates(source)
-        else:
-            scores, candidates = finder.scores(source, self._last), []
-        self._overlay.draw(surface, self.stats, scores, self._last, candidates)
+        if self._continuous or self._last_heard:  # otherwise those of the last stroke stay
+            self._scores = self._session.scores(self._latest_source)
+        candidates = self._session.candidates(self._latest_source)
+        self._overlay.draw(surface, self.stats, self._scores, self._last, candidates)
 
     def cancel(self) -> None:
         """Drop what is half drawn, as when the game pauses."""
         for source in tuple(self._last_heard):
             self._let_go(source)
-        if isinstance(self._finder, Strokes):
-            self._finder.drop_unfinished()
+        self._session.drop_drawings()
 
     def enable(self, gestures: Context = None) -> None:
         """Look only for these gestures, or with `None` for all. A mapping gives weights."""
-        weights = as_weights(gestures, self.pack)
-        self._finder.enable(weights)
+        weights = as_weights(gestures, self._session.learned.taught)
+        self._session.enable(weights)
         if self.recorder and weights != self._weights:
             self.recorder.write(Enabled(self._updated, weights))
         self._weights = weights
@@ -179,36 +164,36 @@ class GestureInput:
         self, source: str | None = None, among: Collection[str] | None = None
     ) -> list[Progress]:
         """What a pointer's movement may become, the likeliest first. By default, the last to move."""
-        return self._finder.progress(source or self._latest_source, among)
+        return self._session.progress(source or self._latest_source, among)
 
     def confirm(self, name: str, event: pygame.event.Event) -> None:
         """Say that the player meant `name` by a `GESTURE` or `NO_GESTURE`, to learn their style."""
-        self._finder.confirm(name, event.strokes, event.times)
+        self._session.confirm(name, event.strokes, event.times)
+
+    def forget_attempts(self) -> None:
+        """Take back every `confirm`, as for a new player."""
+        self._session.forget_attempts()
 
     def swap(self, pack: GesturePack | str | os.PathLike[str]) -> None:
         """Learn another pack in the budget's spare time. The old one serves while `swapping`."""
-        self._finder.swap(_for_screen(pack))
+        self._session.swap(_for_screen(pack))
 
     def hurry(self, seconds: float) -> None:
         """Spend up to this long on a `swap` now, beyond the budget."""
-        self._finder.hurry(seconds)
+        self._session.hurry(seconds)
 
     @property
     def swapping(self) -> bool:
-        return self._finder.swapping
+        return self._session.swapping
 
     @property
     def pack(self) -> GesturePack:
-        return self._finder.pack
+        return self._session.pack
 
     @property
     def stats(self) -> Stats:
-        finder = self._finder
-        if isinstance(finder, Runtime):
-            return replace(finder.stats, used_ms=self._used * 1000)
-        return Stats(
-            self._used * 1000, finder.backlog, finder.dropped, finder.skipped, len(self._last_heard)
-        )
+        stats = replace(self._session.stats, used_ms=self._used * 1000)
+        return stats if self._continuous else replace(stats, sources=len(self._last_heard))
 
     @property
     def _latest_source(self) -> str:
@@ -224,10 +209,12 @@ class GestureInput:
         if not self._continuous:
             if action in ("press", "hover"):  # either way, the last release never came
                 self._let_go(source)
-            if action != "press" and source not in self._last_heard:
+            if action == "press":
+                self._session.begin_stroke(source)
+            elif source not in self._last_heard:
                 return
         self._last_heard[source] = now
-        self._finder.push(position, now, source)
+        self._session.push(position, now, source)
         self._ink.add(source, position, now)
         if action == "release" and not (self._continuous and source == MOUSE):
             self._let_go(source, finished=True)
@@ -236,14 +223,12 @@ class GestureInput:
         if self._last_heard.pop(source, None) is None:
             return
         self._ink.end(source, None if finished and not self._continuous else self._clock())
-        if isinstance(self._finder, Runtime):
-            self._finder.end(source)
-            if self.recorder:
-                self.recorder.write(Gap(self._now(), source))
-        elif finished:
-            self._finder.finish(source)
+        if finished and not self._continuous:
+            self._session.end_stroke(source, from_stick=source.startswith(STICK))
         else:
-            self._finder.discard(source)
+            self._session.end(source)
+        if self.recorder and self._continuous:
+            self.recorder.write(Gap(self._now(), source))
 
 
 def _for_screen(pack: GesturePack | str | os.PathLike[str]) -> GesturePack:
@@ -257,6 +242,6 @@ def _for_screen(pack: GesturePack | str | os.PathLike[str]) -> GesturePack:
 
 def as_event(gesture: Gesture) -> pygame.event.Event:
     fields = {name: getattr(gesture, name) for name in _FIELDS} | {"nearest": gesture.name}
-    if gesture.confidence < 0.5:
+    if not gesture.accepted:
         return pygame.event.Event(NO_GESTURE, fields | {"name": ""})
     return pygame.event.Event(GESTURE, fields)

@@ -7,8 +7,8 @@ import pygame
 
 from tdg_runtime.pygame.drawing import draw_stroke
 from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, Lettering
-from tdg_runtime.runtime import Stats
-from tdg_runtime.spotting.gesture import Gesture
+from tdg_runtime.session import Stats
+from tdg_runtime.session.events import Gesture
 
 FRAMES = 130
 ROWS = 5
@@ -34,7 +34,7 @@ class Overlay:
         write = self._letters.write
         for gesture in (last, *candidates):
             if gesture:
-                color = DIM if gesture is not last else GOLD if gesture.confidence >= 0.5 else RED
+                color = DIM if gesture is not last else GOLD if gesture.accepted else RED
                 area = draw_stroke(surface, gesture.points, color, 2)
                 write(
                     surface,

@@ -7,7 +7,12 @@ import pygame
 from tdg_runtime.recording.records import Action
 
 MOUSE = "mouse"
-HAND_MOTION = pygame.event.custom_type()
+# Games count their own types up from USEREVENT, by hand or with `custom_type`, so ours are at the far end.
+GESTURE = pygame.NUMEVENTS - 40
+"""Has the attributes of a `Gesture`."""
+NO_GESTURE = GESTURE + 1
+"""A stroke that was no gesture. Its `name` is "", and `nearest` is the gesture that came closest."""
+HAND_MOTION = GESTURE + 2
 """A hand in front of a camera is at `pos`. It has no button."""
 
 _FINGER_ACTIONS: dict[int, Action] = {

@@ -109,7 +109,7 @@ class RecordScreen:
                 )
             else:
                 self._note, self._note_color = "Good.", GOLD
-                if self._kept and not (match and match.name == name and match.confidence >= 0.5):
+                if self._kept and not (match and match.name == name and match.accepted):
                     self._note = "That was a different shape, so it starts again from this one."
                     pack.remove(name)
                     self._kept.clear()

@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import numpy as np
 import pygame
 
-from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import InputError
 from tdg_runtime.pygame.pointers import Report
 
@@ -74,13 +72,3 @@ class Sticks:
                 yield from (Report(source, "move", each) for each in stick.returning[1:])
                 stick.returning = [tilt]
         stick.last_out = now if out else stick.last_out
-
-
-def lead_in(points: Floats) -> int:
-    """How many points only take the stick out to where a gesture begins. 0 if that is all it does."""
-    steps = np.linalg.norm(np.diff(points, axis=0), axis=1)
-    gains = np.diff(np.linalg.norm(points - points[0], axis=1))
-    turned = np.flatnonzero(gains < 0.7 * steps)
-    return (
-        int(turned[0]) if len(turned) and steps[turned[0] :].sum() > steps[: turned[0]].sum() else 0
-    )

@@ -6,19 +6,15 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from tdg_runtime.compiled import compiling
-from tdg_runtime.drawings import Namer
 from tdg_runtime.errors import FileError, TDGError
-from tdg_runtime.pack import GesturePack
 from tdg_runtime.pygame.drawing import draw_stroke
-from tdg_runtime.pygame.lettering import BLUE, EDGE, NIGHT, Lettering
-from tdg_runtime.runtime import Runtime
+from tdg_runtime.pygame.lettering import BLUE, NIGHT
 
 SIZE = (1280, 720)
 
 
 def open_window(caption: str, headless: bool = False) -> pygame.Surface:
-    """Open a 1280x720 canvas that scales with its window, and get ready in it."""
+    """Open a 1280x720 canvas that scales with its window."""
     if headless:
         os.environ["SDL_VIDEODRIVER"] = "dummy"
     # Without the first, SDL scales with hard pixels; without the second, pygame scales in whole steps.
@@ -29,6 +25,7 @@ def open_window(caption: str, headless: bool = False) -> pygame.Surface:
     )  # or Windows coarsens the pointer
     try:
         pygame.display.init()
+        pygame.font.init()
         unseen = pygame.display.get_driver() in ("dummy", "offscreen")
         if unseen and "SDL_VIDEODRIVER" not in os.environ:  # SDL falls back to these in silence
             raise pygame.error("there is no display")
@@ -39,37 +36,7 @@ def open_window(caption: str, headless: bool = False) -> pygame.Surface:
             f"Cannot open a window: {error}. To run without one, add --headless."
         ) from None
     pygame.display.set_caption(caption)
-    get_ready(screen)
     return screen
-
-
-def get_ready(screen: pygame.Surface) -> None:
-    """Do a first start's compiling now, with a progress bar and a window that stays alive."""
-    letters, track = Lettering(), pygame.Rect(0, 0, screen.get_width() // 3, 8)
-    track.center = screen.get_rect().move(0, 36).center
-
-    def show(share: float) -> None:
-        screen.fill(NIGHT)
-        letters.write(
-            screen,
-            "Getting ready" + ", for the first time" * (share > 0),
-            32,
-            BLUE,
-            center=screen.get_rect().center,
-        )
-        pygame.draw.rect(screen, EDGE, track, border_radius=4)
-        pygame.draw.rect(
-            screen, BLUE, (*track.topleft, track.width * share, track.height), border_radius=4
-        )
-        pygame.event.pump()
-        pygame.display.flip()
-
-    show(0)
-    pack = GesturePack()
-    pack.add("corner", [(0, 0), (0, 1), (1, 1)])
-    with compiling(show):
-        Runtime(pack, sources=1, threshold=1)
-        Namer(pack, threshold=1)
 
 
 def save_screenshot(screen: pygame.Surface, path: Path) -> None:

@@ -12,7 +12,7 @@ import msgspec
 from tdg_runtime.errors import FileError, TDGError
 from tdg_runtime.formats.files import check_version, read_bytes
 from tdg_runtime.formats.sources import is_empty
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recording.records import FORMAT, VERSION, End, Header, Record, Stroke, Verdict
 
 SUFFIX = ".tdg.jsonl"

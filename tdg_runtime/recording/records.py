@@ -5,9 +5,9 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import Struct
 
-from tdg_runtime.options import Options
-from tdg_runtime.settings import Strictness
-from tdg_runtime.strokes import Example
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.options import Options
+from tdg_runtime.packs.settings import Strictness
 
 FORMAT = "tdg-recording"
 VERSION = 1

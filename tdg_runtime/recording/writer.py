@@ -13,11 +13,11 @@ import msgspec
 import platformdirs
 
 from tdg_runtime.errors import FileError
-from tdg_runtime.options import Options
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.options import Options
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recording.reader import SUFFIX
 from tdg_runtime.recording.records import End, Header, Record, StoredExample, StoredPack
-from tdg_runtime.strokes import Example
 
 
 def default_folder() -> Path:

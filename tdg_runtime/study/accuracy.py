@@ -7,10 +7,10 @@ from statistics import fmean, median
 import numpy as np
 
 from tdg_runtime.arrays import Ints, Singles
+from tdg_runtime.packs.geometry import arcs_of
 from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.study.corpus import Attempt, Corpus, Track
 from tdg_runtime.study.tables import Table
-from tdg_runtime.trajectory import arcs_of
 
 SIZES = (1, 2, 3, 5, 10)
 DRAWS = 20  # of random examples

@@ -12,11 +12,12 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from tdg_runtime.core.interface import LARGEST
 from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import read_bytes
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recording import SHEET, Mark, Recording, Review, Sheet, Stroke, find_recordings
-from tdg_runtime.strokes import LARGEST, Example
 from tdg_runtime.study.streams import Stream, read_stream
 
 # Shows progress through some items, under a description.

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from tdg_runtime.core.interface import MOST_EXAMPLES
 from tdg_runtime.errors import FileError, PackError
-from tdg_runtime.pack import MOST_EXAMPLES, GesturePack
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pruning import HELD_OUT, Accuracy, accuracy, select
 from tdg_runtime.study.corpus import Attempt, Track, gather
 

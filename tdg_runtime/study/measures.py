@@ -11,7 +11,7 @@ import numpy as np
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import InputError
-from tdg_runtime.strokes import Example
+from tdg_runtime.packs.examples import Example
 
 POINTS = 32
 Plane = np.typing.NDArray[np.complex128]

@@ -8,9 +8,9 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from tdg_runtime.pack import GesturePack
-from tdg_runtime.pictures import fit_lines, project
-from tdg_runtime.strokes import Example
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pack import GesturePack
+from tdg_runtime.packs.pictures import fit_lines, project
 from tdg_runtime.study.analysis import Analysis
 from tdg_runtime.study.corpus import Corpus, Track, gather
 from tdg_runtime.study.findings import findings

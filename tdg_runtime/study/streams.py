@@ -11,10 +11,10 @@ import numpy as np
 from tdg_runtime.evaluation.recordings import prompt_rows
 from tdg_runtime.evaluation.scoring import outcomes
 from tdg_runtime.formats.streams import Samples, Truth
-from tdg_runtime.pack import GesturePack
+from tdg_runtime.packs.geometry import arcs_of
+from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.recording import Found, Recording, Review, Sample
-from tdg_runtime.trajectory import arcs_of
 
 GRID = 10
 TIMED_SAMPLES = 3000

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import combinations
 from statistics import fmean
 
-from tdg_runtime.strokes import Example
+from tdg_runtime.packs.examples import Example
 from tdg_runtime.study.corpus import Corpus, Track
 from tdg_runtime.study.measures import Relative, coverage, global_measures, relative_measures
 from tdg_runtime.study.statistics import Comparison

@@ -1,4 +1,4 @@
-"""Each dialect turns the messages under its address prefixes into calls on the desk."""
+"""Each dialect turns the messages under its address prefixes into calls on the router."""
 
 from tdg_runtime.osc.dialects.base import Dialect
 from tdg_runtime.osc.dialects.floats import Floats

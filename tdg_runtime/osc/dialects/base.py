@@ -1,8 +1,8 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from tdg_runtime.osc.desk import Desk
 from tdg_runtime.osc.packets import Message
+from tdg_runtime.osc.router import Router
 from tdg_runtime.osc.sending import Sender
 
 
@@ -11,8 +11,8 @@ class Dialect(ABC):
     ports: ClassVar[tuple[int, int]] = (9000, 9001)
     """Where its programs send to, and where they listen."""
 
-    def __init__(self, desk: Desk, sender: Sender) -> None:
-        self.desk, self.library, self.sender = desk, desk.library, sender
+    def __init__(self, router: Router, sender: Sender) -> None:
+        self.router, self.packs, self.sender = router, router.packs, sender
 
     @abstractmethod
     def handle(self, message: Message) -> None:

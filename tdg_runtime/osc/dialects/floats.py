@@ -8,4 +8,4 @@ class Floats(Dialect):
     prefixes = ("/",)
 
     def handle(self, message: Message) -> None:
-        self.desk.point(message.address, message.numbers())
+        self.router.point(message.address, message.numbers())

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from importlib.metadata import version
 from urllib.parse import unquote
 
-from tdg_runtime.osc.desk import Desk
 from tdg_runtime.osc.dialects.base import Dialect
 from tdg_runtime.osc.packets import Message, Refused
+from tdg_runtime.osc.router import Router
 from tdg_runtime.osc.sending import Sender
 
 PROTOCOL = 1
@@ -20,8 +20,8 @@ LIST_INTERVAL = 0.05  # one small request brings many replies, so it cannot be h
 class Native(Dialect):
     prefixes = ("/tdg/",)
 
-    def __init__(self, desk: Desk, sender: Sender) -> None:
-        super().__init__(desk, sender)
+    def __init__(self, router: Router, sender: Sender) -> None:
+        super().__init__(router, sender)
         self._version, self._run = version("tdg-runtime"), random.getrandbits(31)
         self._listed = -math.inf
         self._told: dict[str, tuple[float, bool]] = {}
@@ -29,9 +29,9 @@ class Native(Dialect):
         self._unconfirmed: list[str] = []
         self._handlers: dict[str, Callable[[Message], object]] = {
             "/tdg/point": self._point,
-            "/tdg/stroke/begin": lambda message: desk.begin(_text(message)),
-            "/tdg/stroke/end": lambda message: desk.end(_text(message)),
-            "/tdg/leave": lambda message: desk.leave(_text(message)),
+            "/tdg/stroke/begin": lambda message: router.begin(_text(message)),
+            "/tdg/stroke/end": lambda message: router.end(_text(message)),
+            "/tdg/leave": lambda message: router.leave(_text(message)),
             "/tdg/ping": self._ping,
             "/tdg/list": self._list,
             "/tdg/enable": self._enable,
@@ -39,19 +39,21 @@ class Native(Dialect):
             "/tdg/record": self._record,
             "/tdg/watch": lambda message: setattr(sender, "details", bool(message.take("n")[0])),
             "/tdg/player": self._player,
-            "/tdg/confirm": lambda message: desk.confirm(*map(unquote, message.take("ss"))),
-            "/tdg/forget": lambda message: desk.forget(_text(message)),
+            "/tdg/confirm": lambda message: router.confirm(*map(unquote, message.take("ss"))),
+            "/tdg/forget": lambda message: router.forget(_text(message)),
         }
-        desk.on_gesture.append(lambda gesture: sender.gesture(gesture, self.library.pack.names))
-        desk.on_rejection.append(
+        router.on_gesture.append(lambda gesture: sender.gesture(gesture, self.packs.taught.names))
+        router.on_rejection.append(
             lambda stroke: sender.send(
                 "/tdg/rejected", str(stroke.source), stroke.name, stroke.confidence
             )
         )
-        desk.on_trouble.append(lambda source, words: sender.send("/tdg/error", source, words[:400]))
-        desk.on_step.append(self._tell_progress)
-        desk.on_lesson.append(self._taught)
-        self.library.on_change.append(self._confirm)
+        router.on_trouble.append(
+            lambda source, words: sender.send("/tdg/error", source, words[:400])
+        )
+        router.on_step.append(self._tell_progress)
+        router.on_lesson.append(self._taught)
+        self.packs.on_change.append(self._confirm)
 
     def handle(self, message: Message) -> None:
         if not (handler := self._handlers.get(message.address)):
@@ -60,24 +62,24 @@ class Native(Dialect):
 
     def _point(self, message: Message) -> None:
         milliseconds, *point = message.numbers(1) or message.take("sn")
-        self.desk.point(_text(message), point, milliseconds / 1000)
+        self.router.point(_text(message), point, milliseconds / 1000)
 
     def _player(self, message: Message) -> None:
         source, heading, mirrored = message.take("snn")
-        self.desk.orient(unquote(source), heading, bool(mirrored))
+        self.router.orient(unquote(source), heading, bool(mirrored))
 
     def _tell_progress(self) -> None:
         """For the source that has waited longest, so that one step's work stays small."""
         if not self.sender.details:
             return
-        tracks, now = self.desk.tracks, self.desk.now
+        tracks, now = self.router.tracks, self.router.now
         for source in [*tracks.keys() - self._told.keys(), *self._told]:
             when, under_way = self._told.get(source, (-math.inf, False))
             track = tracks.get(source)
             if track and (now - when < PROGRESS_INTERVAL or not (under_way or track.heard >= when)):
                 continue
             best = (
-                self.desk.progress(source)[:MOST_PROGRESS]
+                self.router.progress(source)[:MOST_PROGRESS]
                 if track and now - track.heard < STALLED
                 else []
             )
@@ -90,15 +92,19 @@ class Native(Dialect):
             return
 
     def _ping(self, message: Message) -> None:
-        pack = self.library.pack
+        pack = self.packs.taught
         self.sender.send(
             "/tdg/pong", self._version, PROTOCOL, self._run, pack.dimensions or 0, len(pack)
         )
 
     def _list(self, message: Message) -> None:
-        if self.desk.now - self._listed < LIST_INTERVAL:
+        if self.router.now - self._listed < LIST_INTERVAL:
             raise Refused("listed too often")
-        self._listed, weights, names = self.desk.now, self.library.weights, self.library.pack.names
+        self._listed, weights, names = (
+            self.router.now,
+            self.packs.weights,
+            self.packs.taught.names,
+        )
         for number, name in enumerate(names):
             self.sender.send("/tdg/name", name, number, len(names), int(weights.get(name, 0) > 0))
 
@@ -117,19 +123,19 @@ class Native(Dialect):
                 weights[name] = float(arg)
             else:
                 raise Refused("wrong argument types")
-        self.library.only, self.library.disabled = weights or None, set()
-        self.library.apply_weights()
+        self.packs.only, self.packs.disabled = weights or None, set()
+        self.packs.apply_weights()
 
     def _disable(self, message: Message) -> None:
         if names := set(map(unquote, message.take("s" * len(message.args)))):
-            self.library.disabled |= names.intersection(self.library.pack)
+            self.packs.disabled |= names.intersection(self.packs.taught)
         else:
-            self.library.only = {}
-        self.library.apply_weights()
+            self.packs.only = {}
+        self.packs.apply_weights()
 
     def _record(self, message: Message) -> None:
         name, source, *_ = *map(unquote, message.take("s" * min(len(message.args), 2))), "", ""
-        self.desk.ask_for_example(name, source or None)
+        self.router.ask_for_example(name, source or None)
 
     def _taught(self, name: str, learned: bool) -> None:
         if learned:
@@ -139,7 +145,7 @@ class Native(Dialect):
 
     def _confirm(self) -> None:
         """An example is confirmed only once it can be recognised."""
-        pack = self.library.pack
+        pack = self.packs.taught
         for name in self._unconfirmed:
             self.sender.send("/tdg/recorded", name, len(pack.examples(name)) if name in pack else 0)
         self._unconfirmed.clear()

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from tdg_runtime.osc.desk import Desk
 from tdg_runtime.osc.dialects.base import Dialect
-from tdg_runtime.osc.library import MOST_SOURCES
+from tdg_runtime.osc.pack_reloader import MOST_SOURCES
 from tdg_runtime.osc.packets import Message, Refused
+from tdg_runtime.osc.router import Router
 from tdg_runtime.osc.sending import Sender
 
 MOST_TRACKERS = 32
@@ -22,8 +22,8 @@ class Tuio(Dialect):
     prefixes = ("/tuio/",)
     ports = (3333, 9001)
 
-    def __init__(self, desk: Desk, sender: Sender) -> None:
-        super().__init__(desk, sender)
+    def __init__(self, router: Router, sender: Sender) -> None:
+        super().__init__(router, sender)
         self._trackers: dict[str, _Tracker] = {}
         self._alive: set[float] | None
         self._moved: dict[float, list[float]]
@@ -64,16 +64,16 @@ class Tuio(Dialect):
         lifted, tracker.touching = tracker.touching - self._alive, tracker.touching & self._alive
         for cursor in lifted:
             try:
-                self.desk.end(self._source(cursor))
+                self.router.end(self._source(cursor))
             except Refused:
                 continue  # it was held for too long, and has been counted
             finally:
-                self.desk.leave(self._source(cursor))
+                self.router.leave(self._source(cursor))
         for cursor, point in self._moved.items():
             if cursor not in tracker.touching:
-                self.desk.begin(self._source(cursor))
+                self.router.begin(self._source(cursor))
                 tracker.touching.add(cursor)
-            self.desk.point(self._source(cursor), point)
+            self.router.point(self._source(cursor), point)
 
     def _source(self, cursor: float) -> str:
         return f"{self._name}/{cursor}"

@@ -1,12 +1,11 @@
 """The Virtual Motion Capture protocol: headsets, controllers and trackers."""
 
+import math
 import re
 
-import numpy as np
-
-from tdg_runtime.osc.desk import Desk
 from tdg_runtime.osc.dialects.base import Dialect
 from tdg_runtime.osc.packets import Message
+from tdg_runtime.osc.router import Router
 from tdg_runtime.osc.sending import Sender
 
 _POSE = re.compile(r"/VMC/Ext/(Hmd|Con|Tra)/Pos(/Local)?")
@@ -23,10 +22,13 @@ class Vmc(Dialect):
     prefixes = ("/VMC/",)
     ports = (39539, 9001)
 
-    def __init__(self, desk: Desk, sender: Sender) -> None:
-        super().__init__(desk, sender)
+    def __init__(self, router: Router, sender: Sender) -> None:
+        super().__init__(router, sender)
         self._time: float | None = None
         self._addresses: dict[str, str] = {}
+        self._travels: dict[str, float] = {}
+        self._points: dict[str, list[float]] = {}
+        """Since the trigger was pressed: how far each controller has moved, and where it is."""
 
     def handle(self, message: Message) -> None:
         if message.address == "/VMC/Ext/T":
@@ -37,34 +39,36 @@ class Vmc(Dialect):
                 self._trigger(action == _PRESS)
         elif _POSE.fullmatch(message.address):
             serial, *pose = message.take("snnnnnnn")
-            if serial not in self.desk.tracks:
+            if serial not in self.router.tracks:
                 self._addresses = {
-                    each: at for each, at in self._addresses.items() if each in self.desk.tracks
+                    each: at for each, at in self._addresses.items() if each in self.router.tracks
                 }
             # A device may be sent in both world and local space; the first one heard is used.
             if self._addresses.setdefault(serial, message.address) == message.address:
-                self.desk.point(
-                    serial, pose[_PARTS.get(self.library.dimensions or 3, slice(3))], self._time
-                )
+                point = pose[_PARTS.get(self.packs.dimensions or 3, slice(3))]
+                self.router.point(serial, point, self._time)
+                if self.router.tracks[serial].stroke:
+                    step = math.dist(point, self._points.get(serial, point))
+                    self._travels[serial], self._points[serial] = (
+                        self._travels.get(serial, 0.0) + step,
+                        point,
+                    )
 
     def _trigger(self, pressed: bool) -> None:
         """VMC does not say which serial a button is on, so the controller that moved most counts."""
-        tracks = self.desk.tracks
+        tracks = self.router.tracks
         controllers = [
             serial
             for serial, address in self._addresses.items()
             if "/Con/" in address and serial in tracks
         ]
         if pressed:
+            self._travels, self._points = {}, {}
             for serial in controllers:
-                self.desk.begin(serial)
-        elif drawing := {
-            serial: np.linalg.norm(np.diff(stroke.samples().points, axis=0), axis=1).sum()
-            for serial in controllers
-            if (stroke := tracks[serial].stroke) is not None
-        }:
-            mover = max(drawing, key=drawing.__getitem__)
+                self.router.begin(serial)
+        elif drawing := [serial for serial in controllers if tracks[serial].stroke]:
+            mover = max(drawing, key=lambda serial: self._travels.get(serial, 0.0))
             for serial in drawing:
                 if serial != mover:
-                    tracks[serial].stroke = None
-            self.desk.end(mover)
+                    self.router.drop_stroke(serial)
+            self.router.end(mover)

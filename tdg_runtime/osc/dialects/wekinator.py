@@ -1,11 +1,11 @@
 """Stands in for Wekinator in its dynamic time warping mode."""
 
-from tdg_runtime.osc.desk import Desk
+from tdg_runtime.core.interface import WORST_SCORE
 from tdg_runtime.osc.dialects.base import Dialect
 from tdg_runtime.osc.packets import Message, Refused
+from tdg_runtime.osc.router import Router
 from tdg_runtime.osc.sending import Sender
-from tdg_runtime.spotting.gesture import Gesture
-from tdg_runtime.spotting.spotter import WORST_SCORE
+from tdg_runtime.session.events import Gesture
 
 SOURCE = "wekinator"
 MOST_OUTPUTS = 128
@@ -16,32 +16,32 @@ class Wekinator(Dialect):
     prefixes = ("/wek/", "/wekinator/")
     ports = (6448, 12000)
 
-    def __init__(self, desk: Desk, sender: Sender) -> None:
-        super().__init__(desk, sender)
+    def __init__(self, router: Router, sender: Sender) -> None:
+        super().__init__(router, sender)
         self._running, self._recording, self._output_at = True, False, 0.0
-        desk.on_gesture.append(self._announce)
+        router.on_gesture.append(self._announce)
 
     def handle(self, message: Message) -> None:
         match message.address.removeprefix("/wekinator/control/"):
             case "/wek/inputs":
                 self._input(message.numbers())
             case "startDtwRecording":
-                self.desk.ask_for_example(self._name(message), SOURCE)
+                self.router.ask_for_example(self._name(message), SOURCE)
                 self._recording = True
-                self.desk.leave(SOURCE)
-                self.desk.begin(SOURCE)
+                self.router.leave(SOURCE)
+                self.router.begin(SOURCE)
             case "stopDtwRecording":
                 self._recording = False
                 try:
-                    self.desk.end(SOURCE)
+                    self.router.end(SOURCE)
                 finally:
-                    self.desk.lessons.drop(SOURCE)
+                    self.router.lessons.drop(SOURCE)
             case "startRunning" | "stopRunning" as order:
                 self._running = order == "startRunning"
             case "deleteAllExamples":
-                self.desk.forget()
+                self.router.forget()
             case "deleteExamplesForOutput":
-                self.desk.forget(self._name(message))
+                self.router.forget(self._name(message))
             case "train":
                 pass  # each example was learned as it came
             case _:
@@ -49,11 +49,11 @@ class Wekinator(Dialect):
 
     def _input(self, point: list[float]) -> None:
         if self._running or self._recording:
-            self.desk.point(SOURCE, point)
+            self.router.point(SOURCE, point)
         if (
             self._running
             and not self._recording
-            and self.desk.now - self._output_at >= OUTPUT_INTERVAL
+            and self.router.now - self._output_at >= OUTPUT_INTERVAL
         ):
             self._send_distances()
 
@@ -64,9 +64,9 @@ class Wekinator(Dialect):
                 self.sender.send(f"/output_{number}")
 
     def _send_distances(self, matched: str | None = None) -> None:
-        if not self.library.runtime:
+        if not self.packs.session:
             return
-        self._output_at, scores = self.desk.now, self.library.runtime.scores(SOURCE)
+        self._output_at, scores = self.router.now, self.packs.session.scores(SOURCE)
         by_number = {
             number: 0.0 if name == matched else scores.get(name, WORST_SCORE)
             for name, number in self._numbers().items()
@@ -78,7 +78,7 @@ class Wekinator(Dialect):
 
     def _numbers(self) -> dict[str, int]:
         """A gesture that is named by a number keeps it. The others count from 1, in order."""
-        names = self.library.pack.names
+        names = self.packs.taught.names
         free = (number for number in range(1, MOST_OUTPUTS + 1) if str(number) not in names)
         own = {str(number): number for number in range(1, MOST_OUTPUTS + 1) if str(number) in names}
         return own | dict(zip((name for name in names if name not in own), free, strict=False))

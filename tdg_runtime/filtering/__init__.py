@@ -1,1 +1,0 @@
-"""Noise removal, in front of everything else."""

@@ -1,1 +1,0 @@
-"""How unlike a template a path is: Jackknife and Penny Pincher."""

@@ -1,0 +1,449 @@
+/* tdg.h: the C interface of tdg-runtime's core. docs/c.md is its guide.
+ *
+ * Every function returns 0 or a count if it succeeds, and a negative TDG_ERROR_ code if it fails.
+ * A pointer may be null only where it is marked so. Nothing that is passed in is kept after the call.
+ * Names in `backticks` are those here, without their prefix.
+ *
+ * `python -m toolchain header` writes this file from tdg_runtime/core/api/ and interface.py.
+ */
+#ifndef TDG_H
+#define TDG_H
+
+#include <stdint.h>
+
+#ifndef TDG_API
+#define TDG_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tdg_session tdg_session;
+typedef struct tdg_filter tdg_filter;
+
+
+/* What a call returns if it fails. The session is then as it was, and can go on. */
+/* A pointer is null, or a number is out of its range. */
+#define TDG_ERROR_ARGUMENT (-1)
+/* An allocation failed. A pack that was being learned is given up, or an event is lost. */
+#define TDG_ERROR_MEMORY (-2)
+/* One of the limits below would be passed. */
+#define TDG_ERROR_LIMIT (-3)
+/* The call needs another before it, such as `begin_pack` or `begin_stroke`. */
+#define TDG_ERROR_ORDER (-4)
+/* An example has no usable points, or does not move. */
+#define TDG_ERROR_NO_MOVEMENT (-5)
+/* The device's points are not in a plane or in space, so they cannot be turned or mirrored. */
+#define TDG_ERROR_CANNOT_TURN (-6)
+/* A fault of ours. Please report it. */
+#define TDG_ERROR_INTERNAL (-7)
+
+/* Limits */
+#define TDG_MOST_DIMENSIONS 512
+#define TDG_MOST_EXAMPLES 20000
+/* The ways in which all examples can be performed, given their options. */
+#define TDG_MOST_TEMPLATES 50000
+/* In one example. */
+#define TDG_MOST_POINTS 100000
+/* Points of ordinary movement in one pack. */
+#define TDG_MOST_ORDINARY 500000
+/* Points in one call. */
+#define TDG_MOST_CLASSIFIED 10000000
+#define TDG_MOST_NAME_BYTES 800
+#define TDG_MOST_SOURCES 256
+/* A coordinate past this is a fault in the device, as NaN is. */
+#define TDG_LARGEST 1000000000000000.0
+/* A path no longer than this has no movement. */
+#define TDG_SHORTEST 1e-09
+/* Of the running scores. */
+#define TDG_WORST_SCORE 4.0
+/* The confidence of a score at its threshold. Anything less is no gesture. */
+#define TDG_ACCEPTED 0.5
+/* In the rest of a path that is under way. */
+#define TDG_REST_POINTS 49
+
+/* Devices */
+#define TDG_DEVICE_POINTER 0
+#define TDG_DEVICE_CONTROLLER 1
+#define TDG_DEVICE_ROTATION 2
+#define TDG_DEVICE_SKELETON 3
+#define TDG_DEVICE_HAND 4
+#define TDG_DEVICE_INERTIAL 5
+#define TDG_DEVICE_GENERIC 6
+
+/* Methods */
+#define TDG_MATCHER_JACKKNIFE 0
+#define TDG_MATCHER_PENNY_PINCHER 1
+#define TDG_COST_INNER_PRODUCT 0
+#define TDG_COST_EUCLIDEAN 1
+#define TDG_SYNTHESISER_GPSR 0
+#define TDG_SYNTHESISER_WARP 1
+#define TDG_COUNT_RULE_REALISM 0
+#define TDG_COUNT_RULE_SCORES 1
+#define TDG_NEGATIVES_MINCER 0
+#define TDG_NEGATIVES_SPLICE 1
+#define TDG_FILTER_EXPONENTIAL 0
+#define TDG_FILTER_DOUBLE_EXPONENTIAL 1
+#define TDG_FILTER_MOVING_AVERAGE 2
+#define TDG_FILTER_KALMAN 3
+#define TDG_FILTER_ONE_EURO 4
+
+/* A gesture's options, which add up */
+#define TDG_OPTION_ANY_ROTATION 1
+#define TDG_OPTION_ANY_DIRECTION 2
+#define TDG_OPTION_ANY_START 4
+#define TDG_OPTION_EITHER_HAND 8
+#define TDG_OPTION_SIZE_MATTERS 16
+#define TDG_OPTION_HELD 32
+/* With neither this nor the one before, a hand's examples tell whether it is a pose. */
+#define TDG_OPTION_NOT_HELD 64
+
+/* Kinds of event */
+#define TDG_EVENT_GESTURE 0
+/* A drawing that was rejected. Its gesture is the nearest, or -1 for a tap. */
+#define TDG_EVENT_NO_GESTURE 1
+/* A source's times run far faster than seconds, as milliseconds do. */
+#define TDG_EVENT_CLOCK_TOO_FAST 2
+#define TDG_EVENT_CLOCK_TOO_SLOW 3
+/* A source's times are not on the clock that `update` is given. */
+#define TDG_EVENT_CLOCKS_APART 4
+
+/* How a session works. Fill it with `defaults`, then change what you need.
+ *
+ * The fields from `matcher` to `mirrored` are the settings in docs/api.md. */
+typedef struct {
+    int64_t device;
+    /* Coordinates in a point. */
+    int64_t dimensions;
+    /* Whether drawings are named. It is needed for `begin_stroke`, `classify` and `rank`. */
+    int64_t strokes;
+    /* Whether points outside a stroke are searched for gestures. */
+    int64_t streams;
+    /* Whether strokes wait for more even if the pack has no gesture of several. */
+    int64_t always_join;
+    /* Seconds a frame, or infinity. */
+    double budget;
+    /* Samples of one source that may wait for a later frame. Past that, the oldest are dropped. */
+    int64_t max_backlog;
+    /* How many sources get their memory at the start. */
+    int64_t sources;
+    /* Whether each source stamps its samples by a clock of its own. */
+    int64_t own_clocks;
+    /* The address of a `double (*)(void)` that gives the budget its seconds, or 0 for the
+     * system's. */
+    int64_t clock;
+    int64_t matcher;
+    int64_t cost;
+    int64_t resample_count;
+    double band;
+    double shape_weight;
+    double stretch;
+    int64_t corrections;
+    /* 0 to learn it. */
+    double threshold;
+    double inflation;
+    /* 0 for the pack's. */
+    double beta;
+    int64_t synthesiser;
+    int64_t count_rule;
+    int64_t negatives;
+    int64_t filter;
+    /* -1 to tune it. */
+    double smoothing;
+    double start_angle;
+    double min_size;
+    double heading;
+    int64_t mirrored;
+    /* How far synthetic variants are turned and sheared. 0 is the published method. */
+    double slant;
+} tdg_config;
+
+typedef struct {
+    /* Its index in the pack, or -1 for none. */
+    int64_t gesture;
+    /* The index of the nearest example among the gesture's. */
+    int64_t example;
+    /* 0 for the very shape of an example, and more for one less alike. */
+    double score;
+    /* From 0 to 1, whatever the other gestures scored. */
+    double confidence;
+    /* The worst score that is accepted. */
+    double threshold;
+    /* Points left out for being NaN or infinite. */
+    int64_t skipped;
+} tdg_match;
+
+/* Its `gesture`, `example`, `score` and `confidence` are as a match's. */
+typedef struct {
+    int64_t kind;
+    int64_t source;
+    int64_t gesture;
+    int64_t example;
+    double score;
+    double confidence;
+    /* 1 for strokes, and 0 for a stretch of continuous input. */
+    int64_t drawn;
+    /* Of its samples, which `event_samples` copies. */
+    int64_t count;
+    /* How many strokes it has after the first. */
+    int64_t breaks;
+    /* With `EVENT_CLOCKS_APART`, the seconds by which the samples are ahead. */
+    double offset;
+} tdg_event;
+
+/* At what an unfinished movement will become. */
+typedef struct {
+    int64_t gesture;
+    /* How much of its path has been covered, from 0 to 1. */
+    double share;
+    double confidence;
+    /* `REST_POINTS` for plain 2D or 3D input, and otherwise 0. */
+    int64_t rest;
+} tdg_guess;
+
+typedef struct {
+    /* Samples that wait for a later frame. */
+    int64_t backlog;
+    /* Samples lost so far because too many waited. */
+    int64_t dropped;
+    /* Samples left out so far for being NaN or infinite. */
+    int64_t skipped;
+    int64_t sources;
+    /* How many wait for another stroke. */
+    int64_t drawings;
+    /* 1 while a swap or a confirmation has not yet taken effect. */
+    int64_t learning;
+    /* Goes up by one each time that one takes effect. Indices of gestures may then change. */
+    int64_t generation;
+} tdg_stats;
+
+/* Of an example. */
+typedef struct {
+    int64_t count;
+    int64_t breaks;
+    int64_t timed;
+} tdg_size;
+
+/* ---- Sessions ---- */
+
+/* Fill `config` for one of the `DEVICE_` kinds, whose points have `dimensions` coordinates. */
+TDG_API int64_t tdg_defaults(tdg_config *config, int64_t device, int64_t dimensions);
+
+/* A session with no gestures. It serves one thread at a time, and shares nothing with others. */
+TDG_API int64_t tdg_open_session(tdg_config *config, tdg_session **out);
+
+/* Free it, and all that it holds. */
+TDG_API int64_t tdg_close_session(tdg_session *session);
+
+/* Fill `stats`. */
+TDG_API int64_t tdg_get_stats(tdg_session *session, tdg_stats *stats);
+
+/* ---- Packs ---- */
+
+/* Start to describe a pack. `beta` is how many times as bad a miss is as a false gesture: 1 is
+ * usual. */
+TDG_API int64_t tdg_begin_pack(tdg_session *session, double beta);
+
+/* Add a gesture, which needs at least one example. `options` is a sum of `OPTION_` flags. */
+TDG_API int64_t tdg_add_gesture(tdg_session *session, const char *name, int64_t options);
+
+/* Add `count` samples as an example of the last gesture. They are copied.
+ *
+ * `points` has the coordinates of one after another, and `times` their seconds. `breaks` has the
+ * rising indices at which its later strokes begin. */
+TDG_API int64_t tdg_add_example(tdg_session *session, const double *points,
+    const double *times /* or null */, int64_t count, const int64_t *breaks /* or null */,
+    int64_t break_count);
+
+/* Add movement that holds no gesture, so that streams learn not to fire on its like. */
+TDG_API int64_t tdg_add_ordinary(tdg_session *session, const double *points,
+    const double *times /* or null */, int64_t count);
+
+/* Learn the pack that has been described, in the spare time of `update` or in `hurry`.
+ *
+ * The old one serves until then, and no gesture is lost at the change. */
+TDG_API int64_t tdg_swap(tdg_session *session);
+
+/* Learn for up to this long now, or with infinity to the end. Returns 1 while there is more to
+ * learn.
+ *
+ * A pack takes effect only once every event has been read. */
+TDG_API int64_t tdg_hurry(tdg_session *session, double seconds);
+
+/* Say that a source's player meant a gesture by these samples. The latest three of each are
+ * learned.
+ *
+ * They outlast a swap for as long as the gesture keeps its first example. */
+TDG_API int64_t tdg_confirm(tdg_session *session, const char *name, int64_t source,
+    const double *points, const double *times /* or null */, int64_t count,
+    const int64_t *breaks /* or null */, int64_t break_count);
+
+/* Take back every `confirm`. */
+TDG_API int64_t tdg_forget_attempts(tdg_session *session);
+
+/* Give each gesture of the pack in use a weight: 0 switches it off, and 2 accepts twice the
+ * usual score.
+ *
+ * Others are from 0.01 to 100. Null switches all on. After a swap, gestures keep their weights
+ * by name. */
+TDG_API int64_t tdg_enable(tdg_session *session, const double *weights /* or null */,
+    int64_t count);
+
+/* Of the pack in use. */
+TDG_API int64_t tdg_gesture_count(tdg_session *session);
+
+/* Copy a gesture's name, with its final 0, into `size` bytes. Returns its length. */
+TDG_API int64_t tdg_gesture_name(tdg_session *session, int64_t gesture, char *name, int64_t size);
+
+/* A gesture's own examples come first, and then the confirmed attempts that have been learned. */
+TDG_API int64_t tdg_example_count(tdg_session *session, int64_t gesture);
+
+/* Fill `size` for one example. */
+TDG_API int64_t tdg_example_size(tdg_session *session, int64_t gesture, int64_t example,
+    tdg_size *size);
+
+/* Copy an example into arrays that are as long as `example_size` says. */
+TDG_API int64_t tdg_example_samples(tdg_session *session, int64_t gesture, int64_t example,
+    double *points, double *times, int64_t count, int64_t *breaks, int64_t break_count);
+
+/* ---- Input ---- */
+
+/* Add a sample, taken at `t` seconds. `source` is any number that names a finger or a
+ * controller.
+ *
+ * Outside a stroke it is continuous input. One with NaN or infinity is skipped and counted. */
+TDG_API int64_t tdg_push(tdg_session *session, int64_t source, double t, const double *point);
+
+/* The source's samples from here on are one stroke. An open one is dropped.
+ *
+ * Touches of one screen share a `surface`, and are joined in a drawing if they are near.
+ * Otherwise it is 0, and only the source's own strokes are joined. */
+TDG_API int64_t tdg_begin_stroke(tdg_session *session, int64_t source, int64_t surface);
+
+/* The next `update` names it, or has it wait for more.
+ *
+ * If it is `from_stick`, a gamepad's, its way out from the middle may be no part of the gesture. */
+TDG_API int64_t tdg_end_stroke(tdg_session *session, int64_t source, int64_t from_stick);
+
+/* End a stroke without naming it, and fill `event` with it, to make an example of. */
+TDG_API int64_t tdg_take_stroke(tdg_session *session, int64_t source, tdg_event *event);
+
+/* A finger has lifted or a pointer left. An open stroke is dropped, and no gesture spans the
+ * gap. */
+TDG_API int64_t tdg_end_source(tdg_session *session, int64_t source);
+
+/* Drop the drawings that wait for another stroke, as when a game pauses. */
+TDG_API int64_t tdg_drop_drawings(tdg_session *session);
+
+/* Say by how many degrees a source's player has turned, and whether to swap their left and
+ * right. */
+TDG_API int64_t tdg_orient(tdg_session *session, int64_t source, double heading, int64_t mirrored);
+
+/* 0 once nothing is kept of a source, so that its number can go to another. */
+TDG_API int64_t tdg_knows_source(tdg_session *session, int64_t source);
+
+/* ---- Events ---- */
+
+/* Do a frame's work, and return how many events wait. Call it every frame, even without input.
+ *
+ * `now` is on the clock of `push`. `spent` is the seconds of the budget that the host has used
+ * itself. */
+TDG_API int64_t tdg_update(tdg_session *session, double now, double spent);
+
+/* Fill `event` with the oldest that waits, and return 1. Returns 0 if there is none. */
+TDG_API int64_t tdg_next_event(tdg_session *session, tdg_event *event);
+
+/* Copy the samples of the event that was filled last into arrays that are as long as it says. */
+TDG_API int64_t tdg_event_samples(tdg_session *session, double *points, double *times,
+    int64_t count, int64_t *breaks, int64_t break_count);
+
+/* For debugging: as `next_event`, but with one of the gestures that a source may just have made. */
+TDG_API int64_t tdg_candidate(tdg_session *session, int64_t source, int64_t index,
+    tdg_event *event);
+
+/* For each of the `count` gestures, a rough distance from a source's latest movement or open
+ * stroke. */
+TDG_API int64_t tdg_running_scores(tdg_session *session, int64_t source, double *scores,
+    int64_t count);
+
+/* ---- Progress ---- */
+
+/* Work out what a source's movement or open stroke may become, and count the guesses.
+ *
+ * `among` has a 1 or a 0 for each of the `count` gestures. Null is all of them. */
+TDG_API int64_t tdg_progress(tdg_session *session, int64_t source,
+    const int64_t *among /* or null */, int64_t count);
+
+/* As `progress`, for the beginning of a stroke that the host holds. */
+TDG_API int64_t tdg_progress_of(tdg_session *session, int64_t source, const double *points,
+    int64_t point_count, const int64_t *among /* or null */, int64_t count);
+
+/* One result of the last `progress`, the likeliest first. `rest` gets `REST_POINTS` points, if
+ * any. */
+TDG_API int64_t tdg_get_guess(tdg_session *session, int64_t index, tdg_guess *out,
+    double *rest /* or null */);
+
+/* ---- Drawings that the host holds ---- */
+
+/* Name a drawing, as `source` is oriented. Without `reject`, any that moves gets its nearest
+ * gesture. */
+TDG_API int64_t tdg_classify(tdg_session *session, int64_t source, const double *points,
+    int64_t count, const int64_t *breaks /* or null */, int64_t break_count, int64_t reject,
+    tdg_match *match);
+
+/* Score a drawing against every gesture. Returns how many are `ranked`, which for a tap is none. */
+TDG_API int64_t tdg_rank(tdg_session *session, int64_t source, const double *points, int64_t count,
+    const int64_t *breaks /* or null */, int64_t break_count);
+
+/* One result of the last `rank`, the best first. Read them before any other call. */
+TDG_API int64_t tdg_ranked(tdg_session *session, int64_t index, tdg_match *match);
+
+/* A drawing's distance to each of the pack's `examples`, in order. `classify` picks the lowest. */
+TDG_API int64_t tdg_distances(tdg_session *session, int64_t source, const double *points,
+    int64_t count, const int64_t *breaks /* or null */, int64_t break_count, double *out,
+    int64_t examples);
+
+/* ---- Single stages, outside the pipeline ---- */
+
+/* One of the `FILTER_` kinds, which tunes itself for the true length of path, or for `tracking`. */
+TDG_API int64_t tdg_open_filter(int64_t dimensions, int64_t kind, int64_t tracking,
+    tdg_filter **out);
+
+/* Free it. */
+TDG_API int64_t tdg_close_filter(tdg_filter *filter);
+
+/* Take a sample. `out` gets it steadied, and then one more number: the noise's deviation. */
+TDG_API int64_t tdg_steady(tdg_filter *filter, const double *point, double *out);
+
+/* Start afresh from the next point, keeping what is known of the device. */
+TDG_API int64_t tdg_restart_filter(tdg_filter *filter);
+
+/* Copy its state into `state`, if that is not null. Returns how many numbers that takes. */
+TDG_API int64_t tdg_save_filter(tdg_filter *filter, double *state /* or null */, int64_t count);
+
+/* Take on the saved state of a filter of the same kind. */
+TDG_API int64_t tdg_load_filter(tdg_filter *filter, const double *state, int64_t count);
+
+/* `span` gets the start and the stop of the points without the idling at either end. */
+TDG_API int64_t tdg_active_span(const double *points, int64_t count, int64_t dimensions,
+    int64_t *span);
+
+/* Vary a path by the `synthesiser` in `config`, and return how many points `out` got.
+ *
+ * `shares` gets how far along the path each was. With 0 `gpsr_points`, the `count_rule` picks
+ * them. */
+TDG_API int64_t tdg_synthesise(tdg_config *config, const double *points, int64_t count,
+    int64_t seed, int64_t gpsr_points, int64_t removals, double *out, double *shares,
+    int64_t capacity);
+
+/* For research: the first and last index of each stretch that Machete proposes. Returns how
+ * many. */
+TDG_API int64_t tdg_proposals(tdg_session *session, const double *points, int64_t count,
+    int64_t *spans, int64_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,109 @@
+"""`--record`: the bridge's input, in the games' format."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from tdg_runtime.errors import FileError
+from tdg_runtime.osc.pack_reloader import PackReloader
+from tdg_runtime.osc.tracks import Track
+from tdg_runtime.recording import Found, Gap, Recorder, Sample, Stroke
+from tdg_runtime.session.events import Gesture
+
+LARGEST_PART = 128 * 2**20  # bytes; a longer session goes on in a new file
+
+
+class InputRecorder:
+    """Without a folder, it does nothing.
+
+    A file holds one pack, so input after a change of pack starts a new file. Confirmed attempts are
+    no such change: they last only while the bridge runs.
+    """
+
+    def __init__(
+        self, folder: Path | None, packs: PackReloader, log: Callable[[str], object]
+    ) -> None:
+        self._folder, self._packs, self._log = folder, packs, log
+        self._recorder: Recorder | None = None
+        self._strokes, self._now = 0, 0.0
+        self._start()
+
+    def sample(
+        self, t: float, source: str, point: list[float], track: Track, teaching: bool
+    ) -> None:
+        """While examples are being taught, the next change of pack is near, so the file goes on."""
+        between_strokes = track.stroke is None or track.stroke.count == 1
+        if self._pack is not self._packs.taught and between_strokes and not teaching:
+            self._guarded(self._start)
+        if self._recorder:
+            if track.stroke is None:
+                self._recorder.write(Sample(t, source, "hover", point, spotted=True))
+            else:
+                self._recorder.write(
+                    Sample(t, source, "move" if track.stroke.count > 1 else "press", point)
+                )
+            self._now = max(self._now, t)
+
+    def gap(self, t: float, source: str) -> None:
+        if self._recorder and math.isfinite(t):
+            self._recorder.write(Gap(t, source))
+
+    def found(self, gesture: Gesture) -> None:
+        if self._recorder:
+            self._recorder.write(
+                Found(
+                    self._now,
+                    str(gesture.source),
+                    gesture.name,
+                    gesture.confidence,
+                    gesture.start,
+                    gesture.end,
+                )
+            )
+
+    def stroke(self, stroke: Gesture) -> None:
+        if self._recorder:
+            self._strokes += 1
+            name = stroke.name if stroke.accepted else None
+            path = stroke.times.tolist(), stroke.points.tolist()
+            self._recorder.write(
+                Stroke(
+                    stroke.end,
+                    self._strokes,
+                    str(stroke.source),
+                    *path,
+                    True,
+                    None,
+                    None,
+                    None,
+                    name,
+                    stroke.confidence,
+                    stroke.breaks,
+                )
+            )
+
+    def flush(self) -> None:
+        if self._recorder:
+            self._guarded(
+                self._start if self._recorder.size > LARGEST_PART else self._recorder.flush
+            )
+
+    def close(self) -> None:
+        if recorder := self._recorder:
+            self._recorder = None
+            recorder.close(self._now + 1)  # the bridge ran on after the last sample
+
+    def _start(self) -> None:
+        self._pack = self._packs.taught
+        self.close()
+        if self._folder:
+            self._recorder = Recorder(self._folder, self._pack, game="bridge")
+            self._log(f"Recording to {self._recorder.path}")
+
+    def _guarded(self, action: Callable[[], None]) -> None:
+        """A full disk must not take the gestures away from a running game."""
+        try:
+            action()
+        except FileError as error:
+            self._recorder = None
+            self._log(f"Recording has stopped. {error}")

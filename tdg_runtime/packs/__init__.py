@@ -1,0 +1,1 @@
+"""Packs and their files, options, settings, devices, and the built-in packs."""

@@ -1,0 +1,44 @@
+"""The kinds of input by name, and what packs and pictures need of their coordinates."""
+
+import numpy as np
+
+from tdg_runtime.arrays import Floats
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.devices import Device
+from tdg_runtime.native import check, core, pointer
+
+DEVICES = tuple(
+    name.removeprefix("DEVICE_").lower() for name in vars(tdg) if name.startswith("DEVICE_")
+)
+"""In the order of the core's numbers."""
+
+
+def device_of(name: str, dimensions: int) -> Device:
+    return Device(None, DEVICES.index(name), dimensions)
+
+
+def unflipped(name: str, points: Floats) -> Floats:
+    """(n, m) samples in which no quaternion flips from q to -q, which is no movement."""
+    points, device = points.copy(), device_of(name, points.shape[1])
+    for first in range(device.first_quaternion, device.dimensions, device.quaternion_stride):
+        part = points[:, first : first + 4]
+        part[1:] *= np.where((part[1:] * part[:-1]).sum(axis=1) < 0, -1, 1).cumprod()[:, None]
+    return points
+
+
+def active_span(name: str, points: Floats) -> slice:
+    """The (n, m) samples without the stillness and fidgeting at either end."""
+    span = np.empty(2, np.int64)
+    check(core.active_span(pointer(unflipped(name, points)), *points.shape, pointer(span)))
+    return slice(*span.tolist())
+
+
+def places(name: str, points: Floats) -> Floats | None:
+    """Where (n, m) samples are in space, as (n, k, 3). A rotation is the tip of a wand."""
+    count, device = len(points), device_of(name, points.shape[1])
+    if not device.has_quaternions:
+        return points.reshape(count, -1, 3) if device.can_turn and device.dimensions > 2 else None
+    if device.first_quaternion:
+        return points.reshape(count, -1, 7)[..., :3]
+    x, y, z, w = points.reshape(count, -1, 4).T
+    return np.array([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)]).T

@@ -1,1 +1,0 @@
-"""Finding where gestures start and end in continuous input."""

@@ -1,1 +1,0 @@
-"""Learning what to reject, from the examples alone."""
