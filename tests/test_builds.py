@@ -39,8 +39,8 @@ json.dump([[each.name for each in found], [*(each.score for each in found), *num
 """
 
 
-def probe(*launcher, **environment):
-    command = [*launcher, sys.executable, "-c", PROBE]
+def probe(**environment):
+    command = [sys.executable, "-c", PROBE]
     return json.loads(
         subprocess.check_output(command, cwd=ROOT / "tests", env=os.environ | environment)
     )
@@ -87,15 +87,20 @@ def needs(program):
 @pytest.mark.builds
 @needs("qemu-x86_64")
 @pytest.mark.parametrize("processor", ["Nehalem", "Haswell"])
-def test_older_processors_get_a_width_that_they_can_run(processor):
+def test_older_processors_get_a_width_that_they_can_run(processor, tmp_path):
     from toolchain.building import library_for
 
-    library = str(library_for("linux-x86_64"))
-    (names, numbers), older = (
-        probe(TDG_CORE=library),
-        probe("qemu-x86_64", "-cpu", processor, TDG_CORE=library),
-    )
-    assert older == [names, pytest.approx(numbers, rel=1e-3, abs=1e-5)]
+    target, launcher = ("-mcpu=baseline",), ("qemu-x86_64", "-cpu", processor)
+    assert run_example(library_for("linux-x86_64"), tmp_path, target, launcher) == EXAMPLE_SAYS
+
+
+@pytest.mark.builds
+def test_the_library_that_is_shipped_agrees_with_the_one_that_is_tested():
+    from toolchain.building import library_for
+    from toolchain.targets import this_system
+
+    names, numbers = probe(TDG_CORE=str(library_for(this_system())))
+    assert probe() == [names, pytest.approx(numbers, rel=1e-3, abs=1e-5)]
 
 
 @pytest.mark.builds

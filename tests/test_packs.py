@@ -1,4 +1,3 @@
-import resource
 import signal
 import subprocess
 import sys
@@ -167,13 +166,14 @@ def test_damaged_files_raise_only_our_error(saved, rng):
 
 
 def test_missing_files_and_folders_are_named(tmp_path):
-    with pytest.raises(FileError, match=r"absent\.yaml: No such file"):
+    with pytest.raises(FileError, match=r"absent\.yaml: (No such file|File not found)"):
         GesturePack.load(tmp_path / "absent.yaml")
     with pytest.raises(FileError, match="Could not save"):
         pack_of("L").save(tmp_path / "absent" / "pack.yaml")
 
 
 @pytest.mark.parametrize("killed", [False, True], ids=["disk full", "killed"])
+@pytest.mark.skipif(sys.platform == "win32", reason="only Unix can limit a file's size")
 def test_a_failed_save_leaves_the_old_pack_whole(saved, killed):
     # Past the size limit, a write fails if the signal is ignored, and kills the process if not.
     script = f"""if True:
@@ -181,7 +181,7 @@ def test_a_failed_save_leaves_the_old_pack_whole(saved, killed):
         from tdg_runtime import GesturePack
         pack = GesturePack.builtin("town")
         signal.signal(signal.SIGXFSZ, signal.{"SIG_DFL" if killed else "SIG_IGN"})
-        resource.setrlimit({resource.RLIMIT_FSIZE}, (1000, 1000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
         pack.save("pack.yaml")
     """
     result = subprocess.run(
@@ -192,6 +192,7 @@ def test_a_failed_save_leaves_the_old_pack_whole(saved, killed):
     assert killed or list(saved.parent.iterdir()) == [saved]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix's links and permissions")
 def test_saving_keeps_a_link_and_the_permissions(saved):
     saved.chmod(0o600)
     link = saved.with_name("link.yaml")

@@ -1,14 +1,12 @@
 """Several programs write one file, or the disk fills, and nothing is lost."""
 
-import resource
-import signal
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import numpy as np
 import pygame
 import pytest
+from disks import disk_full_after
 from peers import Peer, message, stroke
 from shapes import SHAPES, pack_of, shape
 from test_cli import tdg
@@ -28,19 +26,6 @@ def counts(pack):
 def path(tmp_path):
     pack_of("circle", "square").save(tmp_path / "pack.yaml")
     return tmp_path / "pack.yaml"
-
-
-@contextmanager
-def disk_full_after(size):
-    """The system then refuses to make any file longer, as a full disk does."""
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.getsignal(signal.SIGXFSZ)
-    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
 
 
 def test_a_save_keeps_what_another_program_changed(path):

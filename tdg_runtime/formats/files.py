@@ -4,9 +4,12 @@ import io
 import os
 import re
 import shutil
+import sys
+import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,14 +20,16 @@ from tdg_runtime.errors import FileError
 
 LARGEST_FILE = 256 * 2**20
 LOCK_WAIT = 10.0  # seconds; a writer holds its lock for milliseconds, and a dead one's is broken
+SHARING_WAIT = 2.0  # seconds; reading even a large pack takes far less
 Schema = TypeVar("Schema")
+Result = TypeVar("Result")
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise FileError(f"{path}: The file is larger than {LARGEST_FILE // 2**20} MB.")
-        return path.read_bytes()
+        return _patiently(path.read_bytes)
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}.") from None
 
@@ -95,7 +100,7 @@ def write_text(path: Path, text: str) -> None:
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
     with _drafted(path, data) as (draft, target):
-        draft.replace(target)
+        _patiently(partial(draft.replace, target))
 
 
 def read_if_present(path: Path) -> bytes | None:
@@ -112,7 +117,7 @@ def write_if_unchanged(path: Path, expected: bytes | None, data: bytes) -> bool:
         SoftFileLock(target.with_name(f".{target.name}.lock"), timeout=LOCK_WAIT),
     ):
         if unchanged := read_if_present(target) == expected:
-            draft.replace(target)
+            _patiently(partial(draft.replace, target))
         return unchanged
 
 
@@ -123,6 +128,16 @@ def stamp(path: Path) -> object:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _patiently(action: Callable[[], Result]) -> Result:
+    """Windows refuses a file for as long as another program reads or replaces it."""
+    deadline = time.monotonic() + (SHARING_WAIT if sys.platform == "win32" else 0)
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.005)
+    return action()
 
 
 @contextmanager
