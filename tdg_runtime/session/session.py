@@ -130,8 +130,8 @@ class Session:
 
         Call it once a frame, also when there was no input: that is how a stopped hand is noticed.
         """
-        began = perf_counter() - self.spent
         spent, self.spent = self.spent, 0.0
+        began = perf_counter() - spent
         if self._upload:
             self._upload_until(began + self._allowance / 2)
             spent = perf_counter() - began

@@ -27,15 +27,13 @@ def respond(
         return alpha * x + (1 - alpha) * y, 0.0
     if kind == tdg.FILTER_MOVING_AVERAGE:  # eq. 4.18
         return y + (x - leaving) / span(alpha), 0.0
-    if (
-        kind == tdg.FILTER_DOUBLE_EXPONENTIAL
-    ):  # eq. 4.20 to 4.22; the trend is the gap between the two
+    if kind == tdg.FILTER_DOUBLE_EXPONENTIAL:
+        # Eq. 4.20 to 4.22; the trend is the gap between the two.
         once = y - trend + alpha * (x - y + trend)
         trend = (1 - alpha) * (once - y + 2 * trend)
         return once + trend, trend
-    if (
-        kind == tdg.FILTER_KALMAN
-    ):  # position and velocity, at the steady gains for some ratio of noises
+    if kind == tdg.FILTER_KALMAN:
+        # Position and velocity, at the steady gains for some ratio of noises.
         surprise, trend_gain = x - y - trend, 4 - 2 * alpha - 4 * math.sqrt(1 - alpha)
         return y + trend + alpha * surprise, trend + trend_gain * surprise
     # The 1€ filter (Casiez, Roussel and Vogel 2012): the cutoff rises with speed.

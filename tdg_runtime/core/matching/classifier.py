@@ -172,9 +172,8 @@ class StrokeClassifier:
                 self._keys[i] = inked
                 if several or vocabulary.templates[i].several:
                     self._scores[i] = inked
-                elif any_passes and score > self._threshold(
-                    i
-                ):  # single strokes keep their direction
+                elif any_passes and score > self._threshold(i):
+                    # Single strokes keep their direction.
                     self._keys[i] = max(score, inked)
 
     def _score_as_pose(self, placed: Matrix) -> None:

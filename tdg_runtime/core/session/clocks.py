@@ -53,9 +53,8 @@ class ClockCheck:
         self._fresh = True
         self._samples += 1
         step = stamp - self._stamp
-        if 0 <= step < CRAWL and (
-            step == 0 or real == self._real
-        ):  # the same tick, or the same frame
+        if 0 <= step < CRAWL and (step == 0 or real == self._real):
+            # The same tick, or the same frame.
             return
         suspicion = RIGHT
         if step >= LEAP:

@@ -132,9 +132,8 @@ class PackChanger:
             self._retired.free_piece()
             return True
         self._in_step, progressed = True, True
-        if (
-            learner is None
-        ):  # learning is never restarted, or frequent confirmations would put it off
+        if learner is None:
+            # Learning is never restarted, or frequent confirmations would put it off.
             self._learner = (
                 Learner(self, self._config, self._device, self._latest) if self._stale else None
             )

@@ -156,13 +156,14 @@ class Session:
             self._follow_clock(source, now)
             while source.stream.active and not source.stream.idle:
                 self._spot(source)
-                if self._budget.used_up():
+                more = not source.stream.idle or sources.count > 1 or self.packs.busy
+                if more and self._budget.used_up():
+                    # Reading the clock is a tenth of a sample's cost.
                     return False
             if not (source.drawing or now - source.heard <= FORGET):
                 source.end()
-                if not (
-                    source.stream.active and source.stream.waiting
-                ):  # or the next frame works that off
+                backlog = source.stream.active and source.stream.waiting > 0
+                if not backlog:  # otherwise the next frame works that off first
                     sources.retire(index)
                     self._turn = index
         return True

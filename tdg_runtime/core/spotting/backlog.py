@@ -31,9 +31,8 @@ class Backlog:
     _samples: Matrix
 
     def __init__(self, owner: Owner, dimensions: int) -> None:
-        capacity = (
-            8192 if 0 < dimensions <= 3 else 1024
-        )  # a mouse may report a thousand times a second
+        # A mouse may report a thousand times a second.
+        capacity = 8192 if 0 < dimensions <= 3 else 1024
         self._items, self._samples = (
             new(self, Items, capacity),
             new(self, Matrix, capacity, dimensions),

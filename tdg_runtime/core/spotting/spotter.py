@@ -155,9 +155,8 @@ class Spotter:
         if candidate.end > (path.arc(last) + path.arc(last + 1)) / 2:
             last += 1
         last = max(last, first + 1)
-        start = max(
-            trail.time(first), trail.time(first + 1) - REST / 4
-        )  # the hand may have waited there
+        # The hand may have waited there.
+        start = max(trail.time(first), trail.time(first + 1) - REST / 4)
         return Finding(candidate, first, last, start, trail.time(last))
 
     def running_scores(self, out: Vector) -> None:
@@ -201,9 +200,8 @@ class Spotter:
         if not self.arbiter.has_news:
             return
         self.arbiter.has_news, candidate = False, self.arbiter.announced
-        if self.model.vocabulary.enabled(
-            candidate.template
-        ):  # it may have been switched off as it waited
+        if self.model.vocabulary.enabled(candidate.template):
+            # It may have been switched off as it waited.
             self.found = self.finding(candidate)
             # After a rest, the same movement again is a new gesture, and not more of this one.
             if self._rest_due == math.inf:

@@ -77,9 +77,8 @@ class SpaceLearner:
             if device.upright:
                 find_the_front(self, space, self._starts, self._variances)
         for v in range(space.vectors):
-            if (
-                device.kind == tdg.DEVICE_INERTIAL
-            ):  # accelerometers and gyroscopes have different units
+            if device.kind == tdg.DEVICE_INERTIAL:
+                # Accelerometers and gyroscopes have different units.
                 space.gains[v] = widest / max(self._spread(v), 1e-4 * widest)
             elif places and space.kinds[v] != PLACE:
                 space.gains[v] = LEVER * of_places / places
