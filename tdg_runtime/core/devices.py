@@ -19,7 +19,9 @@ class Device:
     travel: float = 1.0
     """What the whole body's moving counts for, beside that of its joints."""
     count_rule: tuple[float, float, float, float] = (4.47, 0.465, -0.686, 0.385)
-    """For eq. 9.16. These are the authors' for Kinect; benchmarks/count_rule.py fits the others."""
+    """For eq. 9.16. These are the authors' for Kinect; benchmarks/count_rule.py shows how the
+    others were fitted. Many sets of four fit about equally well.
+    """
     first_quaternion: int
     """The coordinate at which the first x, y, z, w begins, or `dimensions` if there is none."""
     quaternion_stride: int = 4

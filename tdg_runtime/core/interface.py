@@ -192,7 +192,7 @@ class Event(ctypes.Structure):
 
 @_record
 class Guess(ctypes.Structure):
-    """At what an unfinished movement will become."""
+    """What an unfinished movement may become."""
 
     gesture: int
     share: float

@@ -192,7 +192,7 @@ typedef struct {
     double offset;
 } tdg_event;
 
-/* At what an unfinished movement will become. */
+/* What an unfinished movement may become. */
 typedef struct {
     int64_t gesture;
     /* How much of its path has been covered, from 0 to 1. */

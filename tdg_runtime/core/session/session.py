@@ -156,9 +156,9 @@ class Session:
             self._follow_clock(source, now)
             while source.stream.active and not source.stream.idle:
                 self._spot(source)
+                # Reading the clock is slow beside a sample, and needless if nothing is left to do.
                 more = not source.stream.idle or sources.count > 1 or self.packs.busy
                 if more and self._budget.used_up():
-                    # Reading the clock is a tenth of a sample's cost.
                     return False
             if not (source.drawing or now - source.heard <= FORGET):
                 source.end()

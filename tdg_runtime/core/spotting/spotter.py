@@ -200,8 +200,8 @@ class Spotter:
         if not self.arbiter.has_news:
             return
         self.arbiter.has_news, candidate = False, self.arbiter.announced
+        # It may have been switched off as it waited.
         if self.model.vocabulary.enabled(candidate.template):
-            # It may have been switched off as it waited.
             self.found = self.finding(candidate)
             # After a rest, the same movement again is a new gesture, and not more of this one.
             if self._rest_due == math.inf:
