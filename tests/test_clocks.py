@@ -9,6 +9,9 @@ from peers import message
 from shapes import names, play, stream
 
 from tdg_runtime import InputError, Runtime, Steadier
+from tdg_runtime.checking import check
+from tdg_runtime.evaluation.recordings import Rerun
+from tdg_runtime.recording import Recorder, Recording, Sample
 
 
 @pytest.mark.parametrize("rate", [30, 60, 1000])
@@ -99,3 +102,16 @@ def test_a_copied_steadier_carries_on_as_the_original_does(clone, rng):
         steadier.update(point)
     twin = clone(steadier)
     assert [twin.update(p) for p in points[200:]] == [steadier.update(p) for p in points[200:]]
+
+
+def test_stored_input_on_a_wrong_clock_still_opens(town, tmp_path):
+    times, points = stream("star")
+    recorder = Recorder(tmp_path, town, game="bridge")
+    for t, point in zip(times.tolist(), points.tolist(), strict=True):
+        recorder.write(Sample(t + 50, "ahead", "hover", point, spotted=True))
+        recorder.write(Sample(t * 1000, "in milliseconds", "hover", point, spotted=True))
+    recorder.close(times[-1] + 60)
+    assert Rerun(Recording.load(recorder.path)).continuous
+    pack = town.copy()
+    pack.add_ordinary(points, times=times * 1000)
+    assert check(pack).frame_ms > 0

@@ -89,6 +89,7 @@ class OrdinaryTab(Tab):
         if take.points.shape[1] != self.document.pack.dimensions or not self.document.pack:
             return
         runtime, found = Runtime(self.document.pack, None, sources=1), []
+        runtime.accept_any_clock()
         for t, point in zip(take.clock.tolist(), take.points, strict=True):
             breathe()
             runtime.push(point, t)

@@ -151,7 +151,8 @@ class Findings:
             )
             art.text(screen, words, 24, GOOD if checkup else THEME.dim, 290, center=FINDINGS.center)
         if checkup:
-            cost = f"{checkup.stroke_ms:.2f} ms a stroke; {checkup.frame_ms:.2f} ms a frame with no button"
+            stroke, frame = checkup.stroke_ms * 1000, checkup.frame_ms * 1000
+            cost = f"{stroke:.0f} µs a stroke; {frame:.0f} µs a frame with no button"
             art.text(screen, cost, 18, THEME.dim, 286, midleft=(left, FINDINGS.bottom - 17))
 
     def _cards(self) -> Iterator[tuple[Finding, pygame.Rect, list[str], list[str]]]:

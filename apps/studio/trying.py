@@ -22,6 +22,7 @@ ROWS = [
 COLORS = (THEME.accent, mix(INSET, THEME.danger, 0.55))
 STAGE = PAD.inflate(-280, -150)
 SMALLEST_ATTEMPT = 64  # pixels; with no button, less is only the pointer on its way somewhere
+WRONG_CLOCK = "The sender's times are not in milliseconds, so gestures will be missed."
 REST = 0.7  # seconds, after which a pointer's movement that fired nothing was a missed attempt
 LONGEST = 4.0  # seconds of a stream that an attempt may take
 
@@ -74,6 +75,8 @@ class TryTab(Tab):
 
     def update(self) -> None:
         now, checker = self.pad.now - self._lag, self.checker
+        if checker.runtime:
+            checker.runtime.on_wrong_clock = lambda *_: self.state.say(WRONG_CLOCK, THEME.danger)
         for gesture in checker.runtime.update(now) if checker.runtime else ():
             self.take(Example((gesture.points,), (gesture.times,)))
             self._spotted, self._recent = gesture.name, ()

@@ -24,6 +24,7 @@ START = 0.15
 class Streams:
     def __init__(self, pack: GesturePack) -> None:
         self._pack, self._runtime = pack, Runtime(pack, None, sources=1)
+        self._runtime.accept_any_clock()
         self._seconds = self._played = 0.0
 
     @property

@@ -67,6 +67,7 @@ class Rerun:
 
     def _spot(self, pack: GesturePack) -> Iterator[Delivery]:
         runtime = Runtime(pack, budget_ms=None, sources=1, **self._recording.header.recognition)
+        runtime.accept_any_clock()
         last = self._recording.records[0].t
         for record in self._recording.records:
             if isinstance(record, Enabled):

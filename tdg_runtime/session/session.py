@@ -165,6 +165,10 @@ class Session:
         check(core.take_stroke(self.handle, self.numbers[source], self._event))
         return self._read_event()
 
+    def accept_any_clock(self) -> None:
+        """Never raise for a wrong clock, as when going over stored input that must still open."""
+        self.on_wrong_clock = lambda source, kind: None
+
     def drop_drawings(self) -> None:
         """Drop those that wait for another stroke."""
         core.drop_drawings(self.handle)

@@ -164,6 +164,7 @@ def _frame_cost(corpus: Corpus) -> Table:
         strokes.append(perf_counter() - began)
     for _, stream in corpus.streams[:1]:
         runtime = Runtime(corpus.pack, None, sources=1)
+        runtime.accept_any_clock()
         for t, point in zip(
             stream.opening.times.tolist(), stream.opening.points.tolist(), strict=True
         ):
