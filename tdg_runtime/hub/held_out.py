@@ -142,7 +142,9 @@ def _from_pack(trials: GesturePack, path: Path, pack: GesturePack) -> Iterator[A
 
 
 def _from_samples(samples: Samples, truth: Sequence[Truth], pack: GesturePack) -> Stream:
-    return Stream(list(replay(Runtime(pack, None, sources=1), samples)), truth, _moving(samples))
+    runtime = Runtime(pack, None, sources=1)
+    runtime.accept_any_clock()
+    return Stream(list(replay(runtime, samples)), truth, _moving(samples))
 
 
 def _from_recordings(

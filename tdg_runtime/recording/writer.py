@@ -92,7 +92,7 @@ class Recorder:
     def close(self, t: float, finished: bool = True) -> None:
         if not self._file.closed:
             with self._file:
-                self.write(End(t, finished))
+                self.write(End(float(t), finished))
                 self.flush()
 
     def _append(self, line: Header | Record) -> None:
