@@ -142,6 +142,22 @@ def test_follow_the_leader_takes_a_hand(tiny_models, zigzag, tmp_path):
     }
 
 
+def test_a_game_that_never_closes_its_camera_still_exits_cleanly(tiny_models, zigzag):
+    game = """
+import sys, time, cv2, numpy
+from tdg_runtime.camera import Camera
+camera, big = Camera(sys.argv[1], source=sys.argv[2]), numpy.zeros((500, 500), "f4")
+def find(frame):
+    for _ in range(300):
+        cv2.GaussianBlur(big, (31, 31), 0)
+camera.watcher.detector.find = find
+time.sleep(0.3)
+"""
+    command = [sys.executable, "-c", game, tiny_models / "detector", zigzag]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, "")
+
+
 def test_a_slow_model_drops_frames_and_does_not_lag(tiny_models, zigzag):
     with Camera(tiny_models / "detector", source=zigzag) as camera:
         find, seen = camera.watcher.detector.find, []

@@ -1,5 +1,6 @@
 """Capture and inference, on threads of their own."""
 
+import atexit
 import threading
 from collections import deque
 from time import perf_counter
@@ -38,6 +39,8 @@ class Camera:
         ]
         for thread in self._threads:
             thread.start()
+        # A thread that is still inside OpenCV when Python ends aborts the process.
+        atexit.register(self.close)
 
     @property
     def running(self) -> bool:
@@ -60,6 +63,7 @@ class Camera:
         return sorted(seen, key=lambda each: each.time)
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         self._closing.set()
         for thread in self._threads:
             thread.join(2)  # a camera's driver may never return

@@ -1,5 +1,6 @@
 """Keeps a device on a name's live version."""
 
+import atexit
 import hashlib
 import logging
 import os
@@ -91,10 +92,12 @@ class Follower:
         self._job: Job | None = None
         self._unusable: tuple[Version | None, str] = (None, "")
         self._closing, self._deadline = threading.Event(), 0.0
+        self._compiling = threading.RLock()
         self.version = self._first()
         """The one in use."""
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thread.start()
+        atexit.register(self.close)
 
     @property
     def path(self) -> Path:
@@ -125,7 +128,10 @@ class Follower:
                 self._job = self._arrived = None
 
     def close(self) -> None:
-        self._closing.set()
+        atexit.unregister(self.close)
+        # A thread that is still inside OpenVINO when Python ends aborts the process.
+        with self._compiling:
+            self._closing.set()
 
     def __enter__(self) -> Self:
         return self
@@ -224,7 +230,9 @@ class Follower:
             if live.kind == self.version.kind == "pack":
                 self._arrived = live
             else:  # OpenVINO lets go of the interpreter as it compiles
-                self._adopt(live)
+                with self._compiling:
+                    if not self._closing.is_set():
+                        self._adopt(live)
         self.trouble = ""
 
     def _keep(self, version: Version) -> None:
