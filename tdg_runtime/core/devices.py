@@ -58,6 +58,11 @@ class Device:
         return bodily and self.dimensions % 3 == 0 and self.dimensions >= 3 * FEWEST_JOINTS
 
     @property
+    def may_stray(self) -> bool:
+        """Whether a spike of one sample is a fault. From a sensor it may be a knock."""
+        return self.kind != tdg.DEVICE_INERTIAL and self.kind != tdg.DEVICE_GENERIC
+
+    @property
     def upright(self) -> bool:
         """Whether its joints tell which way the player faces."""
         return self.kind == tdg.DEVICE_SKELETON and self.has_joints

@@ -2,7 +2,8 @@
 
 import math
 
-from tdg_runtime.core.geometry.vectors import copy, copy_rows, distance, usable
+from tdg_runtime.core.geometry.strays import is_stray
+from tdg_runtime.core.geometry.vectors import copy, copy_rows, usable
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, release, width
 
 
@@ -67,6 +68,21 @@ class Ink:
                 self._breaks[self._break_count] = before
                 self._break_count += 1
 
+    def drop_strays(self) -> None:
+        """No two strays are neighbours, so no stroke is left empty."""
+        times, points, breaks = self.times, self.points, self.breaks
+        for stroke in range(len(breaks) + 1):
+            start, stop = stroke_span(breaks, len(points), stroke)
+            for i in range(start, stop):
+                if is_stray(points[start:stop], i - start):
+                    times[i] = math.nan  # marked first, as each is judged by its neighbours
+        self.count = stroke = 0
+        for i in range(len(points)):
+            if stroke < len(breaks) and breaks[stroke] == i:
+                breaks[stroke], stroke = self.count, stroke + 1
+            if not math.isnan(times[i]):
+                self.append(times[i], points[i])
+
     def halve(self) -> None:
         """Keep every other sample of a single stroke."""
         count, self.count = self.count, 0
@@ -94,13 +110,6 @@ class Ink:
 def stroke_span(breaks: Ints, count: int, stroke: int) -> tuple[int, int]:
     """The start and stop of one stroke among `count` samples."""
     return breaks[stroke - 1] if stroke else 0, breaks[stroke] if stroke < len(breaks) else count
-
-
-def length_of(points: Matrix) -> float:
-    length = 0.0
-    for i in range(1, len(points)):
-        length += distance(points[i], points[i - 1])
-    return length
 
 
 def copy_ints(source: Ints, target: Ints) -> None:

@@ -57,6 +57,13 @@ def clamp(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
 
 
+def length_of(points: Matrix) -> float:
+    length = 0.0
+    for i in range(1, len(points)):
+        length += distance(points[i], points[i - 1])
+    return length
+
+
 def extent(points: Matrix, axis: int) -> float:
     low = high = points[0][axis]
     for i in range(len(points)):

@@ -6,6 +6,7 @@ from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.geometry.ink import Ink
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.space import Player
+from tdg_runtime.core.geometry.strays import may_have_stray
 from tdg_runtime.core.geometry.vectors import usable
 from tdg_runtime.core.interface import Match
 from tdg_runtime.core.lanes import FAR
@@ -61,7 +62,7 @@ class StrokeClassifier:
             self._score_all(samples, breaks, player)
             best = self._best(0, len(self._keys))
             score = self._scores[best]
-        elif self._trace(samples, player):
+        elif self._trace(samples, breaks, player):
             bank = vocabulary.bank
             bank.query.describe(self._path)
             limit = vocabulary.loosest * self._leniency if reject else FAR
@@ -96,7 +97,7 @@ class StrokeClassifier:
             out[example], first = self._keys[self._best(first, stop)], stop
 
     def progress(self, samples: Matrix, player: Player, among: Ints, prefixes: Prefixes) -> None:
-        if not self._trace(samples, player):
+        if not self._trace(samples, self._usable.breaks[:0], player):
             return
         prefixes.bank.query.describe(self._path)
         for gesture in range(len(self._vocabulary.words)):
@@ -129,17 +130,27 @@ class StrokeClassifier:
             best = template if self._keys[template] < self._keys[best] else best
         return best
 
-    def _trace(self, samples: Matrix, player: Player) -> bool:
+    def _clean(self, samples: Matrix, breaks: Ints) -> None:
+        self._usable.clear()
+        self._usable.extend(self._posture[:0], samples, breaks)
+        if self._vocabulary.space.device.may_stray:
+            self._usable.drop_strays()
+
+    def _trace(self, samples: Matrix, breaks: Ints, player: Player) -> bool:
         """False for a tap."""
-        config, path = self._vocabulary.config, self._path
-        self._skipped = self._vocabulary.space.trace(samples, player, path)
+        config, space, path = self._vocabulary.config, self._vocabulary.space, self._path
+        self._skipped = space.trace(samples, player, path)
+        if space.device.may_stray and may_have_stray(path):
+            self._clean(samples, breaks)
+            if self._usable.count < len(samples) - self._skipped:
+                space.trace(self._usable.points, player, path)
         if path.count < 2 or not path.length > max(tdg.SHORTEST, config.min_size):
             return False
         return not is_click(config, path.rows, self.shortest_example, False)
 
     def _score_all(self, samples: Matrix, breaks: Ints, player: Player) -> None:
         vocabulary, bank = self._vocabulary, self._vocabulary.bank
-        moved = self._trace(samples, player)
+        moved = self._trace(samples, breaks, player)
         if moved:
             bank.query.describe(self._path)
             bank.score_all(bank.query, 0, bank.count)
@@ -147,8 +158,7 @@ class StrokeClassifier:
             self._keys[i] = self._scores[i] = bank.score(i) if moved else FAR
         if self.clouds is None and vocabulary.poses is None:
             return
-        self._usable.clear()
-        self._usable.extend(self._posture[:0], samples, breaks)
+        self._clean(samples, breaks)
         self._placed.reserve(self._usable.count)
         placed = self._placed.points[: self._usable.count]
         vocabulary.space.place_all(self._usable.points, player, placed)

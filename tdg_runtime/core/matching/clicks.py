@@ -3,8 +3,7 @@
 import math
 
 from tdg_runtime.core import interface as tdg
-from tdg_runtime.core.geometry.ink import length_of
-from tdg_runtime.core.geometry.vectors import dot
+from tdg_runtime.core.geometry.vectors import dot, length_of
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Matrix
 

@@ -5,9 +5,9 @@ Each piece of one drawing finds the nearest piece of the other, by place and by 
 
 import math
 
-from tdg_runtime.core.geometry.ink import length_of, stroke_span
+from tdg_runtime.core.geometry.ink import stroke_span
 from tdg_runtime.core.geometry.path import Path
-from tdg_runtime.core.geometry.vectors import TINY, copy, distance, dot
+from tdg_runtime.core.geometry.vectors import TINY, copy, distance, dot, length_of
 from tdg_runtime.core.lanes import FAR, WIDTH, Lanes, maximum, minimum, set_lane, splat
 from tdg_runtime.core.machine import (
     Ints,

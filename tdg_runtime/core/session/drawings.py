@@ -3,8 +3,8 @@
 import math
 
 from tdg_runtime.core import interface as tdg
-from tdg_runtime.core.geometry.ink import length_of, stroke_span
-from tdg_runtime.core.geometry.vectors import distance, longest_side
+from tdg_runtime.core.geometry.ink import stroke_span
+from tdg_runtime.core.geometry.vectors import distance, length_of, longest_side
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Matrix, Owner, Vector, release
 from tdg_runtime.core.matching.clicks import is_click

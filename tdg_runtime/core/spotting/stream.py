@@ -3,6 +3,7 @@
 import math
 
 from tdg_runtime.core.geometry.space import Player, Space, sample_distance
+from tdg_runtime.core.geometry.strays import ABRUPT, RETURN
 from tdg_runtime.core.geometry.vectors import copy, squared_distance
 from tdg_runtime.core.machine import Owner, Vector, new
 from tdg_runtime.core.spotting.arbiter import SHARED
@@ -19,7 +20,8 @@ FORGET = 60.0  # seconds without samples, after which a source starts from nothi
 LATEST_TIME = 1e13  # seconds; past this, a float cannot tell one frame from the next
 REPLAY = 10.0  # seconds that a new pack goes back over, which is longer than nearly any gesture
 UNDECIDED = 0.7  # seconds of those in which a gesture may have ended and not yet been reported
-ROOM = 5  # items: a break, a reset and a sample; then a break and a reset to end it
+GLINT = 0.06  # seconds for which a stray sample may stand, or be repeated
+ROOM = 6  # items: two samples, each after a break; then a break and a reset to end it
 
 
 class Stream:
@@ -38,6 +40,12 @@ class Stream:
     _stamp: float = -math.inf
     _kept: float = -math.inf
     _longest_step: float = 0.0
+    _last_step: float = 0.0
+    _doubted: Vector
+    """A sample that came abruptly. The next one shows whether it was a stray."""
+    _doubt: Item
+    _in_doubt: bool = False
+    _doubt_jump: float = JUMP
     _overflowed: bool = False
     _reached: float = -math.inf
     """The time that the spotter has got to."""
@@ -51,6 +59,8 @@ class Stream:
 
     def __init__(self, owner: Owner, dimensions: int) -> None:
         self.backlog, self._previous = Backlog(self, dimensions), new(self, Vector, dimensions)
+        self._doubted = new(self, Vector, dimensions)
+        self._doubt = Item(SAMPLE, 0.0, 0.0, 0.0, Player(0.0, False))
 
     @property
     def waiting(self) -> int:
@@ -83,26 +93,24 @@ class Stream:
             self._interrupt()
         self.seen, self.lost = t, False
 
-        moved = duration = 0.0
-        if self._has_previous:
-            duration = t - self._kept
-            if (later and duration < SHORTEST_INTERVAL) or squared_distance(
-                sample, self._previous
-            ) == 0:
-                return
-            space = self.spotter.model.vocabulary.space
-            moved = sample_distance(space.device, sample, self._previous)
-            jump = self._longest_step * (JUMP_AFTER_DROPOUT if silence > DROPOUT else JUMP)
-            if 0 < jump < moved and moved > _least_jump(space):
-                self._interrupt()
-                moved = duration = 0.0
-            else:
-                self._longest_step = (
-                    moved if moved > self._longest_step else self._longest_step * STEP_DECAY
-                )
-        copy(sample, self._previous)
-        self._has_previous, self._kept = True, t
-        self.backlog.append(Item(SAMPLE, t, moved, duration, player), sample)
+        if self._in_doubt:
+            self._settle_doubt(sample, t)
+        if not self._has_previous:
+            self._keep(Item(SAMPLE, t, 0.0, 0.0, player), sample, JUMP)
+            return
+        too_soon = later and t - self._kept < SHORTEST_INTERVAL
+        if self._in_doubt or too_soon or squared_distance(sample, self._previous) == 0:
+            return
+        space = self.spotter.model.vocabulary.space
+        moved = sample_distance(space.device, sample, self._previous)
+        item = Item(SAMPLE, t, moved, t - self._kept, player)
+        jump = JUMP_AFTER_DROPOUT if silence > DROPOUT else JUMP
+        abrupt = 0 < ABRUPT * self._last_step < moved and moved > self._longest_step
+        if abrupt and space.device.may_stray:
+            copy(sample, self._doubted)
+            self._doubt, self._doubt_jump, self._in_doubt = item, jump, True
+        else:
+            self._keep(item, sample, jump)
 
     def end(self) -> None:
         """From here on, behave as a new source would. `push` has left room for this."""
@@ -141,7 +149,8 @@ class Stream:
     def start(self, spotter: Spotter) -> None:
         """Begin afresh."""
         self.spotter, self.active, self.seen = spotter, True, -math.inf
-        self._has_previous, self._overflowed, self._longest_step = False, False, 0.0
+        self._has_previous = self._overflowed = self._in_doubt = False
+        self._longest_step = 0.0
         self.backlog.read = self.backlog.written
         self._forget_the_past(self.backlog.read)
 
@@ -170,6 +179,29 @@ class Stream:
                 else (first, middle)
             )
         backlog.read, self._reached = last, -math.inf
+
+    def _settle_doubt(self, sample: Vector, t: float) -> None:
+        """Keep the doubted sample, unless the path has come straight back from it."""
+        doubt, device = self._doubt, self.spotter.model.vocabulary.space.device
+        if t - doubt.t < GLINT and squared_distance(sample, self._doubted) == 0:
+            return
+        self._in_doubt = False
+        if t - doubt.t > DROPOUT or (
+            sample_distance(device, sample, self._previous) > RETURN * doubt.moved
+        ):
+            self._keep(doubt, self._doubted, self._doubt_jump)
+
+    def _keep(self, item: Item, sample: Vector, jump: float) -> None:
+        """Queue it, after a break if it has moved by over `jump` times the longest recent step."""
+        moved, longest = item.moved, self._longest_step
+        if 0 < jump * longest < moved and moved > _least_jump(self.spotter.model.vocabulary.space):
+            self._interrupt()
+            item = Item(SAMPLE, item.t, 0.0, 0.0, item.player)
+        else:
+            self._longest_step = moved if moved > longest else longest * STEP_DECAY
+        copy(sample, self._previous)
+        self._has_previous, self._kept, self._last_step = True, item.t, item.moved
+        self.backlog.append(item, sample)
 
     def _take_sample(self, item: Item) -> None:
         spotter, backlog = self.spotter, self.backlog
@@ -209,7 +241,7 @@ class Stream:
     def _interrupt(self) -> None:
         if self._has_previous:
             self._mark(BREAK)
-        self._has_previous, self._longest_step = False, 0.0
+        self._has_previous, self._in_doubt, self._longest_step = False, False, 0.0
 
     def _mark(self, kind: int) -> None:
         self.backlog.append(

@@ -170,6 +170,10 @@ class Pack:
     def checked(self, times: Vector, points: Matrix, breaks: Ints) -> Example:
         require(len(points) <= tdg.MOST_POINTS, tdg.ERROR_LIMIT)
         example = Example(self, times, points, breaks)
+        # Without times it may have been written down, with a spike as one corner.
+        if example.timed and self._device.may_stray:
+            example.ink.drop_strays()
+            example.take_fingerprint()
         moves = example.moves(self._device)
         if not moves:
             release(example)

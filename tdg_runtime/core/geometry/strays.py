@@ -1,0 +1,50 @@
+"""Finds a lone sample that a tracker threw far off the path, as at a glint."""
+
+from tdg_runtime.core.geometry.path import Path
+from tdg_runtime.core.geometry.vectors import diagonal, distance, length_of
+from tdg_runtime.core.machine import Matrix
+
+ABRUPT = 6.0  # times the steps beside it; a hand does not speed up so much between two samples
+RETURN = 1 / 3  # of the step out, within which the path comes back to where it was
+FEWEST = 8  # samples; a stroke of fewer may be no more than its corners
+# How far off a stroke's first or last sample must be, in diagonals of the rest. Nearer, it may be
+# a long side that came as one step. Further, the rest may be the tremble before a flick.
+END_NEAREST, END_FURTHEST = 1.5, 8.0
+
+
+def may_have_stray(path: Path) -> bool:
+    """A quick look, by the lengths of its steps alone."""
+    arcs = path.arcs
+    for i in range(3, path.count):
+        early, late = arcs[i - 2] - arcs[i - 3], arcs[i] - arcs[i - 1]
+        if max(early, late) > ABRUPT * min(early, late):
+            return True
+    return False
+
+
+def is_stray(stroke: Matrix, i: int) -> bool:
+    last = len(stroke) - 1
+    if len(stroke) < FEWEST:
+        return False
+    if i == 0:
+        return _is_far_from(stroke[1:], distance(stroke[0], stroke[1]))
+    if i == last:
+        return _is_far_from(stroke[:last], distance(stroke[last], stroke[last - 1]))
+    out = min(distance(stroke[i - 1], stroke[i]), distance(stroke[i], stroke[i + 1]))
+    return distance(stroke[i - 1], stroke[i + 1]) < RETURN * out and out > ABRUPT * max(
+        _longest_step(stroke[max(i - 3, 0) : i]), _longest_step(stroke[i + 1 : i + 4])
+    )
+
+
+def _is_far_from(rest: Matrix, step: float) -> bool:
+    """Touch screens often give most of a line as its first step, so the rest must be the longer."""
+    reach = diagonal(rest)
+    far = END_NEAREST * reach < step < END_FURTHEST * reach
+    return far and ABRUPT * _longest_step(rest) < step < length_of(rest)
+
+
+def _longest_step(points: Matrix) -> float:
+    longest = 0.0
+    for i in range(1, len(points)):
+        longest = max(longest, distance(points[i - 1], points[i]))
+    return longest
