@@ -6,11 +6,24 @@ from pathlib import Path
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 
-from benchmarks import accuracy, core, endurance, findings, games, hosts, hub, osc, studio, study
+from benchmarks import (
+    accuracy,
+    core,
+    endurance,
+    findings,
+    games,
+    hosts,
+    hub,
+    osc,
+    robustness,
+    studio,
+    study,
+)
 from benchmarks.measure import print_results
 
 BENCHMARKS = [
     *accuracy.BENCHMARKS,
+    *robustness.BENCHMARKS,
     *core.BENCHMARKS,
     *hosts.BENCHMARKS,
     *games.BENCHMARKS,

@@ -99,6 +99,12 @@ def hand(data: Path) -> Iterator[Result]:
         yield Result(f"The same, `{name}`", tally.figures(name).f1 or 0, "")
 
 
+def boxing(data: Path) -> Iterator[Result]:
+    everyone = [read_person(folder, "skeleton") for folder in find_people(data / "boxing")]
+    runs = [(person.examples, *stream) for person in everyone for stream in person.streams]
+    yield Result("`boxing`, 1 of each gesture: F1", f1(runs), "", "0.85")
+
+
 def joined(everyone: Iterable[GesturePack], busy: bool = False) -> Iterator[Run]:
     """Two of a person's examples are the pack, and three others make a stream."""
     rng = np.random.default_rng(0)
@@ -246,6 +252,7 @@ BENCHMARKS = [
     mouse,
     mouse_rates,
     hand,
+    boxing,
     synthetic_streams,
     other_writers,
     adaptation,
