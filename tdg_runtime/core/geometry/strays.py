@@ -14,12 +14,18 @@ END_NEAREST, END_FURTHEST = 1.5, 8.0
 
 def may_have_stray(path: Path) -> bool:
     """A quick look, by the lengths of its steps alone."""
-    arcs = path.arcs
-    for i in range(3, path.count):
-        early, late = arcs[i - 2] - arcs[i - 3], arcs[i] - arcs[i - 1]
-        if max(early, late) > ABRUPT * min(early, late):
+    arcs, last = path.arcs, path.last
+    if last < 3:
+        return False
+    before, out, back = 0.0, arcs[1], arcs[2] - arcs[1]
+    if out > ABRUPT * back:
+        return True
+    for i in range(3, last + 1):
+        after = arcs[i] - arcs[i - 1]
+        if min(out, back) > ABRUPT * max(before, after):
             return True
-    return False
+        before, out, back = out, back, after
+    return back > ABRUPT * min(before, out)
 
 
 def is_stray(stroke: Matrix, i: int) -> bool:
