@@ -101,6 +101,12 @@ def test_points_that_are_not_numbers_are_skipped(start):
     assert named(start(pack_of(*SPELLS)), spoiled, ZIGZAG) == ["circle", "zigzag"]
 
 
+@every_host()
+def test_a_stray_sample_is_left_out(start):
+    glinted = [*SQUARE[:30], [990, 20], *SQUARE[31:]]
+    assert named(start(pack_of(*SPELLS)), glinted) == ["square"]
+
+
 @every_host("NaN")
 def test_a_stroke_with_no_usable_point_is_no_gesture(start):
     host = start(pack_of("zigzag"))

@@ -1,11 +1,13 @@
 """One sample thrown far off the path, as by a glint."""
 
 import numpy as np
+import pygame
 import pytest
 from shapes import CROSSES, SHAPES, crosses, names, pack_of, play, stream
 
 from tdg_runtime import GesturePack, Recognizer, Runtime
 from tdg_runtime.packs.geometry import Path
+from tdg_runtime.pygame import GESTURE, GestureInput
 
 
 def dense(corners, count=80):
@@ -82,3 +84,20 @@ def test_a_knock_on_a_sensor_is_no_stray():
     for axis, name in enumerate("xyz"):
         pack.add(name, knock(axis), times=np.arange(40) / 50)
     assert [Recognizer(pack).classify(knock(axis)).name for axis in range(3)] == list("xyz")
+
+
+def test_a_stray_does_not_move_or_stretch_a_drawn_gesture():
+    pygame.display.init()
+    pygame.display.set_mode((1000, 1000))
+    gestures, Event = GestureInput(pack_of("square", "circle")), pygame.event.Event
+    stroke = (glinted(dense(SHAPES["square"]), 47) + 100).round().tolist()
+    gestures.process(Event(pygame.MOUSEBUTTONDOWN, pos=stroke[0], button=1))
+    for point in stroke[1:]:
+        gestures.process(Event(pygame.MOUSEMOTION, pos=point, rel=(0, 0), buttons=(1, 0, 0)))
+    gestures.process(Event(pygame.MOUSEBUTTONUP, pos=stroke[-1], button=1))
+    for _ in range(10):
+        gestures.update()
+    (event,) = pygame.event.get(GESTURE)
+    pygame.display.quit()
+    assert (event.name, tuple(event.center)) == ("square", pytest.approx((200, 200), abs=5))
+    assert event.size == pytest.approx(np.hypot(200, 200), abs=5)

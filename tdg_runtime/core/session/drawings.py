@@ -54,6 +54,8 @@ class Drawings:
         if stroke is None:
             return
         self.ended.remove(stroke)
+        if not model.empty and model.vocabulary.space.device.may_stray:
+            stroke.ink.drop_strays()  # or the event's place and size would count them
         drawing = self.waiting.first
         while drawing is not None and not _takes(
             drawing, stroke.source, stroke.surface, stroke.ink.points[0]
