@@ -37,9 +37,10 @@ def is_stray(stroke: Matrix, i: int) -> bool:
     if i == last:
         return _is_far_from(stroke[:last], distance(stroke[last], stroke[last - 1]))
     out = min(distance(stroke[i - 1], stroke[i]), distance(stroke[i], stroke[i + 1]))
-    return distance(stroke[i - 1], stroke[i + 1]) < RETURN * out and out > ABRUPT * max(
-        _longest_step(stroke[max(i - 3, 0) : i]), _longest_step(stroke[i + 1 : i + 4])
-    )
+    if not distance(stroke[i - 1], stroke[i + 1]) < RETURN * out:
+        return False
+    before, after = stroke[max(i - 3, 0) : i], stroke[i + 1 : min(i + 4, len(stroke))]
+    return out > ABRUPT * max(_longest_step(before), _longest_step(after))
 
 
 def _is_far_from(rest: Matrix, step: float) -> bool:
