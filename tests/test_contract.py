@@ -1,11 +1,12 @@
-"""What every host must do alike. `hosts.py` has the drivers."""
+"""What every host must do alike. `hosts/` has the drivers."""
 
 from contextlib import ExitStack, closing
 
-import hosts
 import numpy as np
 import pytest
-from hosts import FRAME, every_host
+from hosts import every_host
+from hosts.api import RecognizerStrokes, RuntimeStreams
+from hosts.host import FRAME
 from shapes import CROSSES, SHAPES, SWIPES, crosses, pack_of, scribble, shape
 
 from tdg_runtime import GesturePack, PackError
@@ -60,7 +61,7 @@ def test_the_same_input_gives_the_same_gestures_and_confidences(start, town, rng
         for name in spells
     ]
     host = start(town)
-    plainest = hosts.RecognizerStrokes if "strokes" in host.can else hosts.RuntimeStreams
+    plainest = RecognizerStrokes if "strokes" in host.can else RuntimeStreams
     expected, events = drawn(plainest(town, None), *strokes), drawn(host, *strokes)
     assert [event.name for event in events] == spells
     assert min(event.confidence for event in expected) < 0.998  # or all would be alike
