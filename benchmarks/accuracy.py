@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from benchmarks.core import people
-from benchmarks.datasets import chosen, labelled, packs
+from benchmarks.datasets import HALVES, WHOLE, chosen, labelled, packs
 from benchmarks.hosts import python
 from benchmarks.measure import Result, best_of
 from benchmarks.scenes import as_inertial, scene
-from tdg_runtime import GesturePack, Recognizer, Runtime
+from tdg_runtime import Example, GesturePack, Recognizer, Runtime
 from tdg_runtime.evaluation.dataset import Person, find_people, read_person
 from tdg_runtime.evaluation.replay import replay
 from tdg_runtime.evaluation.scoring import Tally
@@ -22,7 +22,7 @@ from tdg_runtime.pruning import accuracy, prune
 
 Run = tuple[GesturePack, Samples, list[Truth]]
 POSES = ("one", "two", "three", "four", "ok")
-SWIPES = ("left", "right", "up", "down")
+FISTS = [21, 22, 23, 33, 34, 35]  # their coordinates in `boxing`
 
 
 def score(runs: Iterable[Run], **settings: Any) -> Tally:
@@ -41,9 +41,12 @@ def f1(runs: Iterable[Run], **settings: Any) -> float:
 
 
 def mouse_runs(
-    data: Path, size: int, change: Callable[[Samples], Samples] = lambda each: each
+    data: Path,
+    size: int,
+    change: Callable[[Samples], Samples] = lambda each: each,
+    among: slice = WHOLE,
 ) -> Iterator[Run]:
-    for person in people(data):
+    for person in people(data)[among]:
         samples, truth = person.streams[0]
         changed = change(samples)
         yield from ((pack, changed, truth) for pack in person.folds(size))
@@ -60,12 +63,14 @@ def at_rate(samples: Samples, rate: float) -> Samples:
 
 
 def mouse(data: Path) -> Iterator[Result]:
-    for size, target in ((1, "0.96"), (2, "0.975"), (5, "0.985")):
-        figures = score(mouse_runs(data, size)).figures()
-        yield Result(f"`mouse`, {size} of each gesture: F1", figures.f1 or 0, "", target)
-        yield Result(
-            "The same: delivery, 95th percentile", figures.latency_p95 or 0, "seconds", "0.5"
-        )
+    for size, target in ((1, "0.98"), (2, "0.987"), (5, "0.993")):
+        for half, among in HALVES.items():
+            figures = score(mouse_runs(data, size, among=among)).figures()
+            yield Result(
+                f"`mouse`, {size} of each gesture, {half}: F1", figures.f1 or 0, "", target
+            )
+            late = figures.latency_p95 or 0
+            yield Result("The same: delivery, 95th percentile", late, "seconds", "0.2")
 
 
 def mouse_rates(data: Path) -> Iterator[Result]:
@@ -85,24 +90,71 @@ def hand_set(data: Path) -> Person:
     return read_person(find_people(data / "hand")[0], "hand")
 
 
-def hand_runs(data: Path, keep: Callable[[str], bool]) -> list[Run]:
+def hand_runs(data: Path, keep: Callable[[str], bool], among: slice = WHOLE) -> list[Run]:
     pack = chosen(hand_set(data).examples, range(0, 36, 4), keep)
-    return [(pack, *stream) for stream in hand_set(data).streams]
+    return [(pack, *stream) for stream in hand_set(data).streams[among]]
+
+
+def untimed(runs: Iterable[Run]) -> Iterator[Run]:
+    bare = cache(
+        lambda pack: pack.with_examples(
+            (name, Example(each.strokes)) for name, each in labelled([pack])
+        )
+    )
+    return ((bare(pack), samples, truth) for pack, samples, truth in runs)
 
 
 def hand(data: Path) -> Iterator[Result]:
-    swipes = hand_runs(data, lambda name: name.removeprefix("swipe_") in SWIPES or "swipe" in name)
-    yield Result("`hand`, the four swipes: F1", f1(swipes), "", "0.90")
-    tally = score(hand_runs(data, bool))
-    yield Result("`hand`, all 13 classes: F1", tally.figures().f1 or 0, "")
-    for name in tally.names:
-        yield Result(f"The same, `{name}`", tally.figures(name).f1 or 0, "")
+    for half, among in HALVES.items():
+        tally = score(hand_runs(data, bool, among))
+        yield Result(f"`hand`, all 13 classes, {half}: F1", tally.figures().f1 or 0, "", "0.93")
+        yield Result("The same: `pinch`", tally.figures("pinch").f1 or 0, "", "0.7")
+        yield Result("The same: delivery", tally.figures().latency_p95 or 0, "seconds")
+        moving = hand_runs(data, lambda name: name not in POSES, among)
+        yield Result("The same: the 8 moving ones", f1(moving), "", "0.92")
+        swipes = hand_runs(data, lambda name: "swipe" in name, among)
+        yield Result("The same: the four swipes", f1(swipes), "", "0.90")
+    yield Result("`hand`, all 13 classes, untimed: F1", f1(untimed(hand_runs(data, bool))), "")
+
+
+@cache
+def boxers(data: Path) -> list[Person]:
+    return [read_person(folder, "skeleton") for folder in find_people(data / "boxing")]
+
+
+def boxing_runs(data: Path, among: slice = WHOLE) -> list[Run]:
+    return [(each.examples, *stream) for each in boxers(data)[among] for stream in each.streams]
+
+
+def lazier(run: Run, share: float) -> Run:
+    """The same stream, with each joint going only `share` as far from where it usually is."""
+    pack, (times, points), truth = run
+    usual = np.median(points, axis=0)
+    return pack, Samples(times, usual + (points - usual) * share), truth
+
+
+def fists(run: Run) -> Run:
+    """The punches alone, as two controllers in the hands would give them."""
+    pack, (times, points), truth = run
+    punches = chosen(pack, [0], lambda name: "kick" not in name)
+    return part(punches, "controller", FISTS), Samples(times, points[:, FISTS]), truth
 
 
 def boxing(data: Path) -> Iterator[Result]:
-    everyone = [read_person(folder, "skeleton") for folder in find_people(data / "boxing")]
-    runs = [(person.examples, *stream) for person in everyone for stream in person.streams]
-    yield Result("`boxing`, 1 of each gesture: F1", f1(runs), "", "0.85")
+    for half, among in HALVES.items():
+        runs = boxing_runs(data, among)
+        figures = score(runs).figures()
+        yield Result(f"`boxing`, 1 of each gesture, {half}: F1", figures.f1 or 0, "", "0.85")
+        yield Result("The same: delivery", figures.latency_p95 or 0, "seconds")
+        yield Result("The same: untimed examples", f1(untimed(runs)), "")
+        yield Result("The same: moves 0.7 as large", f1(lazier(run, 0.7) for run in runs), "")
+        yield Result("The same: fists alone, as controllers", f1(map(fists, runs)), "")
+        others = [
+            (boxers(data)[among][i - 1].examples, *stream)
+            for i, person in enumerate(boxers(data)[among])
+            for stream in person.streams
+        ]
+        yield Result("The same: another person's examples", f1(others), "")
 
 
 def joined(everyone: Iterable[GesturePack], busy: bool = False) -> Iterator[Run]:
@@ -148,18 +200,15 @@ def synthetic_streams(data: Path) -> Iterator[Result]:
 
 
 def other_writers(data: Path) -> Iterator[Result]:
-    for name, target in (("dollar1", "0.97"), ("mmg", "0.94"), ("kinect", ""), ("vive", "")):
-        everyone, shares = packs(data, name), []
-        for person in everyone:
-            others = list(labelled((each for each in everyone if each is not person), 3))
-            shares += [accuracy(chosen(person, [index]), others) for index in (0, 13, 26)]
-        what = f"`{name}`, one example by another person"
-        yield Result(
-            f"{what}: named rightly", float(np.mean([each.nearest for each in shares])), "", target
-        )
-        yield Result(
-            "The same: and accepted", float(np.mean([each.accepted for each in shares])), ""
-        )
+    for name, target in (("dollar1", "0.985"), ("mmg", "0.94"), ("kinect", ""), ("vive", "")):
+        for half, among in HALVES.items():
+            everyone, shares = packs(data, name)[among], []
+            for person in everyone:
+                others = list(labelled((each for each in everyone if each is not person), 3))
+                shares += [accuracy(chosen(person, [index]), others) for index in (0, 13, 26)]
+            named, accepted = np.mean([(each.nearest, each.accepted) for each in shares], axis=0)
+            yield Result(f"`{name}` by another person's example, {half}: named", named, "", target)
+            yield Result("The same: and accepted", accepted, "")
 
 
 def adaptation(data: Path) -> Iterator[Result]:

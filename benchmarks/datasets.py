@@ -13,6 +13,9 @@ from tdg_runtime.exchange.importing import Importer
 from tdg_runtime.formats.sources import find_sources
 
 DEVICES = {"mouse": "pointer", "kinect": "skeleton", "vive": "controller", "hand": "hand"}
+WHOLE = slice(None)
+# Constants are chosen on the first, third, fifth... of a set's people, streams or gestures.
+HALVES = {"all": WHOLE, "the half kept aside": slice(1, None, 2)}
 
 
 @cache

@@ -20,7 +20,6 @@ from tdg_runtime.evaluation.replay import replay
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.formats.streams import Samples, Truth
 from tdg_runtime.native import check, core, pointer
-from tdg_runtime.packs.devices import device_of
 from tdg_runtime.pruning import select
 from tdg_runtime.session.config import config_for
 from tdg_runtime.study.statistics import estimate
@@ -34,7 +33,16 @@ PINCHER: dict[str, Any] = {
     "threshold": 1,
     "reject": False,
 }
-PUBLISHED: dict[str, Any] = {"shape_weight": 0, "stretch": 0, "resample_count": 95, "band": 0.1}
+PUBLISHED: dict[str, Any] = {
+    "shape_weight": 0,
+    "corner_weight": 0,
+    "stretch": 0,
+    "resample_count": 95,
+    "band": 0.1,
+    "synthesiser": "gpsr",
+    "threshold_rule": "vkm",
+}
+MOUSE_INFLATION = 1.1
 
 
 class Row(NamedTuple):
@@ -241,7 +249,7 @@ def synthesis(data: Path) -> Iterator[Row]:
         for rows in draws:
             pack = GesturePack() if variants else strokes.pack(rows)
             for name, example in [strokes.labelled[row] for row in rows] * variants:
-                pack.add(name, synthesise(example.points, rng))
+                pack.add(name, synthesise(example.points, rng, method="gpsr"))
             wrong.append(strokes.errors_of(pack, np.setdiff1d(np.arange(len(strokes.truth)), rows)))
         yield Row(
             f"Table 8.3, `dollar1`, {variants or 'no'} variants of each: error",
@@ -266,9 +274,7 @@ def _as_printed(person: Person, pack: GesturePack) -> float:
         return config
 
     with patch("tdg_runtime.session.session.config_for", unslanted):
-        return _f1(
-            person, pack, count_rule="scores", inflation=1 / device_of("pointer", 2).inflation
-        )
+        return _f1(person, pack, count_rule="scores")
 
 
 def _by_rule(person: Person, pack: GesturePack) -> dict[str, float]:
@@ -288,7 +294,7 @@ def _by_rule(person: Person, pack: GesturePack) -> dict[str, float]:
 
     overall = three_sigma(list(positives.values()))
     return {
-        "Mincer": _f1(person, pack, count_rule="scores"),
+        "Mincer": _f1(person, pack, count_rule="scores", inflation=MOUSE_INFLATION),
         "Mincer, with no slant or inflation": _as_printed(person, pack),
         "3 sigma by class": _f1(
             person,

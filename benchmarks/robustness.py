@@ -1,18 +1,29 @@
 """Input that should be refused, and input that a tracker has spoiled."""
 
+import csv
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.accuracy import Run, f1, mouse_runs, pooled
-from benchmarks.datasets import chosen, labelled, packs
+from benchmarks.accuracy import Run, f1, mouse_runs, pooled, score
+from benchmarks.core import enlarged, people
+from benchmarks.datasets import HALVES, chosen, labelled, packs
 from benchmarks.measure import Result
 from tdg_runtime import GesturePack, Recognizer
 from tdg_runtime.exchange.importing import Importer
 from tdg_runtime.formats.streams import Samples
+from tdg_runtime.pruning import accuracy
 
 TAKES = {"air": "controller", "vr": "controller", "wand": "inertial", "uwave": "inertial"}
+BALANCED = {
+    "dollar1": "0.93",
+    "mmg": "0.90",
+    "air": "0.87",
+    "vr": "0.92",
+    "wand": "0.84",
+    "uwave": "0.75",
+}
 ROUNDS, TRIED = 20, 12
 THROW = 2.5  # widths of the gesture
 
@@ -41,15 +52,79 @@ def verdicts(whole: GesturePack, rng: np.random.Generator) -> tuple[float, float
     return float(np.mean(named)), float(np.mean(refused))
 
 
+def part_of(whole: GesturePack, among: slice) -> GesturePack:
+    """Some of the gestures of a set that names no people, or of its takes if it has only four."""
+    if len(whole) > 4:
+        kept = sorted(whole.names)[among]
+        return whole.with_examples(each for each in labelled([whole]) if each[0] in kept)
+    return whole.with_examples(list(labelled([whole]))[among])
+
+
 def rejection(data: Path) -> Iterator[Result]:
-    sets = {name: pooled(packs(data, name)) for name in ("dollar1", "mmg")}
-    sets |= {name: takes(data, name, device) for name, device in TAKES.items()}
-    for name, whole in sets.items():
-        rng = np.random.default_rng(0)
-        named, refused = np.mean([verdicts(whole, rng) for _ in range(ROUNDS)], axis=0)
-        yield Result(f"`{name}`: taught, and named", named, "")
-        yield Result("The same: untaught, and refused", refused, "")
-        yield Result("The same: balanced accuracy", (named + refused) / 2, "")
+    for name, target in BALANCED.items():
+        for half, among in HALVES.items():
+            if name in TAKES:
+                whole = part_of(takes(data, name, TAKES[name]), among)
+            else:
+                whole = pooled(packs(data, name)[among])
+            rng = np.random.default_rng(0)
+            named, refused = np.mean([verdicts(whole, rng) for _ in range(ROUNDS)], axis=0)
+            yield Result(f"`{name}`, {half}: taught, and named", named, "")
+            yield Result("The same: untaught, and refused", refused, "")
+            yield Result("The same: balanced accuracy", (named + refused) / 2, "", target)
+
+
+def one_of_each(whole: GesturePack, rng: np.random.Generator) -> GesturePack:
+    examples = {name: whole.examples(name) for name in whole}
+    return whole.with_examples(
+        (name, own[rng.integers(len(own))]) for name, own in examples.items()
+    )
+
+
+def no_spells(data: Path) -> Iterator[Result]:
+    wand, rng = takes(data, "wand", "inertial"), np.random.default_rng(0)
+    ordinary = [each for _, each in labelled([takes(data, "wand-ordinary", "inertial")])]
+    recognizers = [Recognizer(one_of_each(wand, rng)) for _ in range(ROUNDS)]
+    accepted = [bool(each.classify(take.points)) for each in recognizers for take in ordinary]
+    yield Result("`wand-ordinary`, accepted", 100 * float(np.mean(accepted)), "%", "20%")
+
+
+def webcam_poses(data: Path) -> Iterator[Result]:
+    frames = GesturePack("hand")
+    with (data / "takes" / "poses.csv").open(newline="") as file:
+        for name, *landmarks in list(csv.reader(file))[1:]:
+            frames.add(name, np.array([landmarks], float))
+    for half, among in HALVES.items():
+        whole, rng, shares = part_of(frames, among), np.random.default_rng(0), []
+        for _ in range(5 * ROUNDS):
+            pack = one_of_each(whole, rng)
+            others = [
+                each for each in labelled([whole]) if each[1] is not pack.examples(each[0])[0]
+            ]
+            shares.append(accuracy(pack, others).accepted)
+        what = f"`poses.csv` from one frame, {half}: named rightly and accepted"
+        yield Result(what, 100 * float(np.mean(shares)), "%", "75%")
+        refused = np.mean([verdicts(whole, rng)[1] for _ in range(5 * ROUNDS)])
+        yield Result("The same: untaught, and refused", 100 * refused, "%")
+
+
+def simple_shapes(data: Path) -> Iterator[Result]:
+    pack = GesturePack.builtin("lemarchand")
+    for half, among in HALVES.items():
+        streams = [person.streams[0] for person in people(data)[among]]
+        false = score((pack, *stream) for stream in streams).figures().false_positives
+        hours = sum(np.ptp(samples.times) for samples, _ in streams) / 3600
+        yield Result(f"`lemarchand` on `mouse`, {half}: false gestures an hour", false / hours, "")
+
+
+def near_copies(data: Path) -> Iterator[Result]:
+    for copies in (0, 20, 99):
+        runs = list(mouse_runs(data, 1))[::5]
+        figures = score(
+            (enlarged(pack, 10 * (copies + 1)), samples, truth) for pack, samples, truth in runs
+        ).figures()
+        yield Result(f"`mouse`, {copies} near copies of each example: F1", figures.f1 or 0, "")
+        yield Result("The same: false gestures", figures.false_positives, "")
 
 
 def with_stray(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -82,4 +157,4 @@ def strays(data: Path) -> Iterator[Result]:
         yield Result(f"`dollar1` by another person's example, {what}: accepted rightly", share, "")
 
 
-BENCHMARKS = [rejection, strays]
+BENCHMARKS = [rejection, no_spells, webcam_poses, simple_shapes, near_copies, strays]

@@ -51,16 +51,21 @@ def synthesise(
     points: Points,
     rng: np.random.Generator,
     *,
-    method: Synthesiser = "gpsr",
-    count: CountRule | int = "realism",
-    removals: int = REMOVALS,
+    method: Synthesiser | None = None,
+    count: CountRule | int | None = None,
+    removals: int | None = None,
     device: str = "pointer",
 ) -> list[Floats]:
     """A plausible variant of one or more strokes, as a list of strokes of the same place and size.
 
-    `count` is GPSR's number of points, or the rule that picks it, and `removals` how many corners
-    it may cut. The "warp" method bends space instead, and takes neither.
+    The method is "warp", unless one of GPSR's options is given: `count` is its number of points, or
+    the rule that picks it, and `removals` how many corners it may cut.
     """
+    method = method or ("warp" if count is None and removals is None else "gpsr")
+    count, removals = (
+        "realism" if count is None else count,
+        REMOVALS if removals is None else removals,
+    )
     pack = GesturePack(device)
     pack.add("the path", points)
     strokes = pack.examples("the path")[0].strokes

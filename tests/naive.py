@@ -75,9 +75,18 @@ def jackknife(a, b, settings):
                     cost = 1 - u[i] @ v[j] + settings.shape_weight * cost
                 table[i + 1, j + 1] = cost + min(table[i, j], table[i, j + 1], table[i + 1, j])
     score = table[n, n] / n
-    return (
-        score / (outline[0] @ other[0]) / (outline[1] @ other[1]) if settings.corrections else score
-    )
+    if not settings.corrections:
+        return score
+    if settings.cost == "inner-product":
+        score *= np.exp(settings.corner_weight * abs(np.log(angularity(u) / angularity(v))))
+    return score / (outline[0] @ other[0]) / (outline[1] @ other[1])
+
+
+def angularity(directions):
+    span = max(round(0.08 * len(directions)), 1)
+    bends = np.linalg.norm(np.subtract(directions[span:], directions[:-span]), axis=1)
+    bends = bends[span // 2 : len(bends) - span // 2]
+    return (np.mean(bends**2) + 0.03) / (np.mean(bends) ** 2 + 0.03)
 
 
 def lower_bound(query, template, radius):
@@ -165,3 +174,18 @@ def thin(points, dead_zones):
         if np.linalg.norm(point - kept[-1]) > dead_zone:
             kept.append(point)
     return np.array(kept)
+
+
+def step_costs(stream, template):
+    """The best summed cost of the whole template, ending at each step. A step is (direction, posture)."""
+    table = np.full((len(stream) + 2, len(template)), np.inf)
+    for t, (direction, posture) in enumerate(stream, 2):
+        for j, (own_direction, own_posture) in enumerate(template):
+            cost = 1.6 * (1 - direction @ own_direction) + min(
+                ((posture - own_posture) ** 2).sum(), 1
+            )
+            before = (
+                min(table[t - 1, j - 1], table[t, j - 1] + 1, table[t - 2, j - 1] + 0.1) if j else 0
+            )
+            table[t, j] = min(before + cost, table[t - 1, j] + 0.7)
+    return table[2:, -1]

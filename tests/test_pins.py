@@ -60,7 +60,7 @@ def test_a_likeness_that_the_hand_sweeps_through_must_be_closer():
 
 @pytest.mark.parametrize(
     ("before", "after", "penalty"),
-    [([], [], 1.07), (LEAD_IN, [], 1.36), ([], FOLLOW_THROUGH, 1.6)],
+    [([], [], 1), (LEAD_IN, [], 1.6), ([], FOLLOW_THROUGH, 2)],
     ids=["neither", "start", "end"],
 )
 def test_rushing_a_gestures_end_costs_more_than_rushing_its_start(before, after, penalty):
@@ -74,27 +74,6 @@ def test_a_stream_accepts_up_to_its_threshold_and_no_further():
     just_enough = LOOSE * ratio(found)
     assert names(spot(pack, samples, threshold=1.1 * just_enough)) == ["zigzag"]
     assert spot(pack, samples, threshold=0.9 * just_enough) == []
-
-
-def threshold_beside_circle(zigzags):
-    """The threshold of a gesture with these examples, over that of a gesture with one."""
-    pack = pack_of("circle")
-    for example in zigzags:
-        pack.add("zigzag", example)
-    recognizer = Recognizer(pack)
-    own, circle = (recognizer.classify(SHAPES[name]).threshold for name in ("zigzag", "circle"))
-    return own / circle
-
-
-def test_each_of_many_similar_examples_accepts_less():
-    one, three, ten = (threshold_beside_circle([SHAPES["zigzag"]] * n) for n in (1, 3, 10))
-    assert one == pytest.approx(1)
-    assert (three, ten) == pytest.approx((0.82, 0.66), abs=0.07)
-
-
-def test_other_ways_of_making_a_gesture_leave_its_threshold_alone():
-    ways = [SHAPES["zigzag"], SHAPES["zigzag"][::-1], SHAPES["up"]]
-    assert threshold_beside_circle(ways) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("sources", [("busy", "brief"), ("brief", "busy")], ids=" then ".join)
@@ -115,10 +94,10 @@ def test_a_source_with_a_long_backlog_does_not_hold_up_another(sources):
     assert order[-2:] == ["busy", "busy"]
 
 
-def test_a_stroke_may_be_half_again_as_far_off_as_a_piece_of_a_stream():
-    pack = pack_of("zigzag", "circle")
-    learned = Recognizer(pack).classify(CROOKED_ZIGZAG).threshold
-    assert learned / stream_threshold(pack, CROOKED_ZIGZAG) == pytest.approx(1.5, rel=0.1)
+def test_by_vkm_a_stroke_may_be_half_again_as_far_off_as_a_piece_of_a_stream():
+    pack, vkm = pack_of("zigzag", "circle"), {"threshold_rule": "vkm"}
+    learned = Recognizer(pack, **vkm).classify(CROOKED_ZIGZAG).threshold
+    assert learned / stream_threshold(pack, CROOKED_ZIGZAG, **vkm) == pytest.approx(1.5, rel=0.1)
     given = Recognizer(pack, threshold=LOOSE).classify(CROOKED_ZIGZAG).threshold
     assert given == pytest.approx(LOOSE)
 
@@ -137,8 +116,8 @@ def test_a_slow_gesture_is_followed_to_the_end_of_its_last_line():
 
 
 def test_a_gesture_is_cut_out_of_lines_that_run_on_past_its_ends():
-    overlong = steady([(-100, 0), *SHAPES["zigzag"], (300, 200)])
-    (found,) = spot(pack_of("zigzag"), overlong, threshold=LOOSE)
+    overlong = steady([(-100, 600), (-100, 0), *SHAPES["zigzag"], (300, 200), (300, 800)])
+    (found,) = spot(pack_of("zigzag"), overlong, threshold=2 * LOOSE)
     assert found.points[[0, -1], 0] == pytest.approx([0, 200], abs=60)
 
 
@@ -197,9 +176,9 @@ def test_a_pose_fires_again_only_after_it_has_been_clearly_left(loosest, count, 
     assert names(fists([1, loosest, 1], rng)) == ["fist"] * count
 
 
-def test_a_pose_is_held_for_six_tenths_of_a_second(rng):
+def test_a_pose_is_held_for_half_a_second(rng):
     (fist,) = fists([1], rng)
-    assert fist.end - fist.start == pytest.approx(0.6, abs=0.04)
+    assert fist.end - fist.start == pytest.approx(0.5, abs=0.04)
 
 
 @pytest.mark.parametrize(

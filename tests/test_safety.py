@@ -25,7 +25,7 @@ SIZES = {
     tdg.DEVICE_POINTER: [2, 2, 2, 1, 3],
     tdg.DEVICE_CONTROLLER: [3, 4, 6, 7, 8, 14, 5],
     tdg.DEVICE_ROTATION: [4, 8, 12],
-    tdg.DEVICE_SKELETON: [12, 21, 9, 2],
+    tdg.DEVICE_SKELETON: [12, 21, 9, 2, 20, 24],
     tdg.DEVICE_HAND: [12, 18],
     tdg.DEVICE_INERTIAL: [1, 3, 6],
     tdg.DEVICE_GENERIC: [1, 2, 5, 40],
@@ -62,6 +62,7 @@ class Fuzzer:
             rng.choice([0, 0.05, 0.5, math.inf]),
             rng.choice([1, 50, 9999]),
         )
+        self.config.spotter, self.config.threshold_rule = map(int, rng.integers([3, 2]))
         self.config.budget = rng.choice([1e-9, 1e-4, math.inf])
         for name, kind in self.config._fields_[2:]:
             if rng.random() < 0.04 and name != "clock":

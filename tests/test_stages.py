@@ -22,7 +22,10 @@ from tdg_runtime.core.spotting import segments
 from tdg_runtime.core.spotting.angular_dp import simplify
 from tdg_runtime.core.spotting.machete import UNDER_WAY, Machete
 from tdg_runtime.core.spotting.sketches import Sketches
+from tdg_runtime.core.spotting.step_matcher import StepMatcher
+from tdg_runtime.core.spotting.step_templates import StepTemplates
 from tdg_runtime.core.spotting.trail import Trail
+from tdg_runtime.core.spotting.walk import Gait, Walk
 from tdg_runtime.core.training import vkm
 from tdg_runtime.core.training.chance import Chance
 from tdg_runtime.session.config import config_for
@@ -184,6 +187,39 @@ def test_machete(rng, axes):
     flushed = machete.proposed[: machete.flush()]
     assert np.argmin(at_rest) in flushed or min(at_rest) > 0.08
     assert all(at_rest[i] < 0.2 for i in flushed)
+
+
+def test_step_matcher(rng):
+    def steps(count):
+        directions = np.cumsum(rng.normal(size=(count, gait.axes)), axis=0)
+        postures = rng.normal(0, 0.15, (count, gait.posture_axes))
+        return [
+            (naive.unit(each), posture) for each, posture in zip(directions, postures, strict=True)
+        ]
+
+    def taken(step):
+        walk.direction[:], walk.posture[:] = step
+        return walk
+
+    space = Space(None, Device(None, tdg.DEVICE_SKELETON, 12))
+    for vector in range(5):
+        space.add_vector(min(vector + 1, 2), 0, 0)
+    gait = Gait(None, space)
+    walk, templates = Walk(None, gait), StepTemplates(None, gait, 3)
+    examples, stream = [steps(count) for count in (2, 7, 4)], steps(12)
+    stream[3:3] = examples[1][::2]
+    for i, example in enumerate(examples):
+        templates.describe(i, len(example), 1.0)
+    templates.allocate()
+    for i, example in enumerate(examples):
+        for column, step in enumerate(example):
+            templates.put(i, column, taken(step))
+    matcher, costs = StepMatcher(None, templates), []
+    for age, step in enumerate(stream):
+        matcher.advance(0, taken(step), age)
+        costs.append(matcher.costs[0].values[:3])
+    expected = [naive.step_costs(stream, example) for example in examples]
+    np.testing.assert_allclose(np.transpose(costs), expected, rtol=1e-4)
 
 
 def test_sketches_pass_the_proposals_of_about_the_right_shape(rng):

@@ -63,6 +63,11 @@ COUNT_RULE_REALISM = 0
 COUNT_RULE_SCORES = 1
 NEGATIVES_MINCER = 0
 NEGATIVES_SPLICE = 1
+THRESHOLD_RULE_SPREAD = 0
+THRESHOLD_RULE_VKM = 1
+SPOTTER_MACHETE = 0
+SPOTTER_STEPS = 1
+SPOTTER_BOTH = 2
 FILTER_EXPONENTIAL = 0
 FILTER_DOUBLE_EXPONENTIAL = 1
 FILTER_MOVING_AVERAGE = 2
@@ -106,7 +111,7 @@ _record.host_only = True  # type: ignore[attr-defined]
 class Config(ctypes.Structure):
     """How a session works. Fill it with `defaults`, then change what you need.
 
-    The fields from `matcher` to `mirrored` are the settings in docs/api.md.
+    The fields from `matcher` on, apart from `slant`, are the settings in docs/api.md.
     """
 
     device: int
@@ -152,6 +157,9 @@ class Config(ctypes.Structure):
     mirrored: int
     slant: float
     """How far synthetic variants are turned and sheared. 0 is the published method."""
+    corner_weight: float
+    threshold_rule: int
+    spotter: int
 
 
 @_record

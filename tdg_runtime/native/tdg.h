@@ -83,6 +83,11 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_COUNT_RULE_SCORES 1
 #define TDG_NEGATIVES_MINCER 0
 #define TDG_NEGATIVES_SPLICE 1
+#define TDG_THRESHOLD_RULE_SPREAD 0
+#define TDG_THRESHOLD_RULE_VKM 1
+#define TDG_SPOTTER_MACHETE 0
+#define TDG_SPOTTER_STEPS 1
+#define TDG_SPOTTER_BOTH 2
 #define TDG_FILTER_EXPONENTIAL 0
 #define TDG_FILTER_DOUBLE_EXPONENTIAL 1
 #define TDG_FILTER_MOVING_AVERAGE 2
@@ -111,7 +116,7 @@ typedef struct tdg_filter tdg_filter;
 
 /* How a session works. Fill it with `defaults`, then change what you need.
  *
- * The fields from `matcher` to `mirrored` are the settings in docs/api.md. */
+ * The fields from `matcher` on, apart from `slant`, are the settings in docs/api.md. */
 typedef struct {
     int64_t device;
     /* Coordinates in a point. */
@@ -157,6 +162,9 @@ typedef struct {
     int64_t mirrored;
     /* How far synthetic variants are turned and sheared. 0 is the published method. */
     double slant;
+    double corner_weight;
+    int64_t threshold_rule;
+    int64_t spotter;
 } tdg_config;
 
 typedef struct {

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from dataclasses import dataclass, field
 
-from tdg_runtime.core.spotting.stream import CLOCK_RESTART
+from tdg_runtime.core.spotting.intake import CLOCK_RESTART
 from tdg_runtime.osc.packets import Refused
 from tdg_runtime.session import Session
 

@@ -1,10 +1,14 @@
 """The kinds of input by name, and what packs and pictures need of their coordinates."""
 
+from typing import cast
+
 import numpy as np
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.devices import Device
+from tdg_runtime.core.geometry.space import joint_width
+from tdg_runtime.core.machine import Vector
 from tdg_runtime.native import check, core, pointer
 
 DEVICES = tuple(
@@ -36,6 +40,8 @@ def active_span(name: str, points: Floats) -> slice:
 def places(name: str, points: Floats) -> Floats | None:
     """Where (n, m) samples are in space, as (n, k, 3). A rotation is the tip of a wand."""
     count, device = len(points), device_of(name, points.shape[1])
+    if device.has_joints and joint_width(cast(Vector, points[0])) == 2:
+        return np.pad(points.reshape(count, -1, 2), ((0, 0), (0, 0), (0, 1)))
     if not device.has_quaternions:
         return points.reshape(count, -1, 3) if device.can_turn and device.dimensions > 2 else None
     if device.first_quaternion:

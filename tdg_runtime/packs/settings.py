@@ -12,6 +12,8 @@ from tdg_runtime.errors import InputError, unknown
 Matcher = Literal["jackknife", "penny-pincher"]
 Cost = Literal["inner-product", "euclidean"]
 Synthesiser = Literal["gpsr", "warp"]
+ThresholdRule = Literal["spread", "vkm"]
+Spotter = Literal["machete", "steps", "both"]
 CountRule = Literal["realism", "scores"]
 Negatives = Literal["mincer", "splice"]
 Filter = Literal["exponential", "double-exponential", "moving-average", "kalman", "one-euro"]
@@ -27,6 +29,8 @@ CHOICES = {
     "matcher": Matcher,
     "cost": Cost,
     "synthesiser": Synthesiser,
+    "threshold_rule": ThresholdRule,
+    "spotter": Spotter,
     "count_rule": CountRule,
     "negatives": Negatives,
     "filter": Filter,
@@ -35,6 +39,7 @@ _RANGES = {
     "resample_count": (4, 512),
     "band": (0, 1),
     "shape_weight": (0, 100),
+    "corner_weight": (0, 10),
     "stretch": (0, 1),
     "heading": (-1e6, 1e6),
     "threshold": (1e-9, math.inf),
@@ -62,6 +67,8 @@ class Settings:
     """How far Jackknife may warp, as a share of the path."""
     shape_weight: float = _POINTER.shape_weight
     """The weight of position beside direction. 0 gives the published measure."""
+    corner_weight: float = _POINTER.corner_weight
+    """How much a score grows if one path has corners and the other curves. 0 is as published."""
     stretch: float = _POINTER.stretch
     """How far a path is stretched towards equal width and height, from 0 to 1."""
     corrections: bool = True
@@ -72,12 +79,16 @@ class Settings:
     """Scales the learned threshold. Above 1 is more forgiving, and below 1 is stricter."""
     beta: float | None = None
     """How many times as bad a miss is as a false gesture. `None` follows the pack's strictness."""
-    synthesiser: Synthesiser = "gpsr"
-    """How examples are varied to learn the threshold. "warp" uses no stochastic resampling."""
+    threshold_rule: ThresholdRule = "spread"
+    """Each example's from its variants and the other gestures, or one for all by the published VKM."""
+    synthesiser: Synthesiser = "warp"
+    """How examples are varied to learn the threshold. "gpsr" is stochastic resampling."""
     count_rule: CountRule = "realism"
     """Which of GPSR's rules gives the number of points: that of 8.2, or "scores" for 9.3.2."""
     negatives: Negatives = "mincer"
-    """How near misses are made to learn the threshold."""
+    """How VKM makes near misses."""
+    spotter: Spotter = "machete"
+    """What searches streams. Bodies and hands get "steps", and controllers "both"."""
     filter: Filter = "exponential"
     smoothing: float | None = None
     """The filter on continuous input, from 0 (none) to 0.99. `None` has Pitch Pipe tune it."""

@@ -101,6 +101,7 @@ def proposals(
 ) -> int:
     """For research: the first and last index of each stretch that Machete proposes. Returns how many."""
     require(session.config.streams != 0 and not session.model.empty, tdg.ERROR_ORDER)
+    require(session.model.spotting.by_machete, tdg.ERROR_ORDER)
     within(capacity, 0, tdg.MOST_CLASSIFIED)
     samples = points_of(session, points, count)
     proposer = Proposer(session, session.model.spotting)

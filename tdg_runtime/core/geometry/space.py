@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from tdg_runtime.core import interface as tdg
-from tdg_runtime.core.devices import Device
+from tdg_runtime.core.devices import FEWEST_LANDMARKS, Device
 from tdg_runtime.core.geometry.path import Path, least_squared_step
 from tdg_runtime.core.geometry.vectors import TINY, copy, distance, dot, squared_distance, usable
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, require, width
@@ -45,6 +45,10 @@ class Space:
     """Whether, for a player who has not turned, a sample is a point as it is."""
     width: int
     """Of each vector."""
+    given_width: int
+    """Of each in a sample, which is less for joints that have only x and y."""
+    flat: bool = False
+    """Whether its joints have no depth, as in a picture."""
     vectors: int = 0
     kinds: Ints
     origins: Ints
@@ -68,7 +72,8 @@ class Space:
         self.plain = not (
             device.has_joints or device.has_quaternions or device.kind == tdg.DEVICE_INERTIAL
         )
-        self.width = 3 if dimensions % 3 == 0 or device.has_quaternions else dimensions
+        in_threes = dimensions % 3 == 0 or device.has_quaternions or device.has_joints
+        self.width = self.given_width = 3 if in_threes else dimensions
         self.kinds, self.gains = new(self, Ints, most), new(self, Vector, most)
         self.origins, self.mirror_origins = new(self, Ints, most), new(self, Ints, most)
         self.turn_from, self.turn_towards = (0, 1) if dimensions == 2 else (2, 0)
@@ -159,7 +164,7 @@ class Space:
             own = self.origins[v]
             at = self.mirror_origins[v] if player.mirrored else own
             if self.kinds[v] == PLACE or self.kinds[v] == JOINT:
-                copy(sample[at : at + self.width], out[own : own + self.width])
+                copy(sample[at : at + self.given_width], out[own : own + self.given_width])
                 out[own] *= side
                 p, q, cos, sin = out[own + a], out[own + b], math.cos(angle), math.sin(angle)
                 out[own + a], out[own + b] = p * cos - q * sin, p * sin + q * cos
@@ -177,16 +182,35 @@ class Space:
     def _place_joints(self, sample: Vector, origins: Ints, flip: float, point: Vector) -> None:
         """The first vector is the joints' centre, and the rest are the joints about it."""
         x = y = z = 0.0
+        deep = self.given_width == 3
         for v in range(1, self.vectors):
             at = origins[v]
-            x, y, z = x + sample[at], y + sample[at + 1], z + sample[at + 2]
+            x, y, z = x + sample[at], y + sample[at + 1], z + (sample[at + 2] if deep else 0.0)
         share, gain = 1 / (self.vectors - 1), self.gains[0]
         x, y, z = x * share, y * share, z * share
         point[0], point[1], point[2] = x * gain * flip, y * gain, z * gain
         for v in range(1, self.vectors):
             at = origins[v]
-            u, w, t = sample[at] - x, sample[at + 1] - y, sample[at + 2] - z
+            u, w, t = sample[at] - x, sample[at + 1] - y, sample[at + 2] - z if deep else 0.0
             point[3 * v], point[3 * v + 1], point[3 * v + 2] = u * flip, w, t
+
+
+def joint_width(sample: Vector) -> int:
+    """2 for joints with only x and y, or else 3. Where both would fit, as in 42 coordinates, the
+    right one has each joint nearer to the next.
+    """
+    if len(sample) % 6 or len(sample) < 2 * FEWEST_LANDMARKS:
+        return 2 if len(sample) % 3 else 3
+    in_twos = in_threes = 0.0
+    for i in range(3, len(sample)):
+        in_twos += abs(sample[i] - sample[i - 2])
+        in_threes += abs(sample[i] - sample[i - 3])
+    return 2 if in_twos < in_threes else 3
+
+
+def joint_distance(point: Vector, a: int, b: int) -> float:
+    """Between two joints of a point, which come after their centre."""
+    return distance(point[3 * a + 3 : 3 * a + 6], point[3 * b + 3 : 3 * b + 6])
 
 
 def sample_distance(device: Device, a: Vector, b: Vector) -> float:

@@ -39,6 +39,7 @@ class Method(NamedTuple):
     """Jackknife, and not Penny Pincher."""
     band: float
     corrected: bool
+    corner_weight: float
 
 
 def method_of(config: Config) -> Method:
@@ -46,9 +47,13 @@ def method_of(config: Config) -> Method:
     euclidean = elastic and config.cost == tdg.COST_EUCLIDEAN
     direction, shape = (0.0, 1.0) if euclidean else (1.0, config.shape_weight)
     corrected = elastic and config.corrections != 0
-    return Method(
-        config.resample_count, direction, shape, config.stretch, elastic, config.band, corrected
-    )
+    steps, corners = config.resample_count, config.corner_weight if corrected else 0.0
+    return Method(steps, direction, shape, config.stretch, elastic, config.band, corrected, corners)
+
+
+def without_corners(method: Method) -> Method:
+    steps, direction, shape, stretch, elastic, band, corrected, _ = method
+    return Method(steps, direction, shape, stretch, elastic, band, corrected, 0.0)
 
 
 def query_for(owner: Owner, space: Space, method: Method) -> Query:
@@ -77,6 +82,8 @@ class Bank:
     _high: LaneCube
     _outlines: LaneCube
     _sizes: LaneVector
+    _corners: LaneVector
+    _query_corners: float = 1.0
     _bounds: LaneVector
     _scales: LaneVector
     _surcharges: LaneVector
@@ -98,6 +105,7 @@ class Bank:
         self._outlines = new(self, LaneCube, blocks, POSTURE + 1, axes)
         self.handicaps, self.slacks = new(self, LaneVector, blocks), new(self, LaneVector, blocks)
         self._sizes, self._bounds = new(self, LaneVector, blocks), new(self, LaneVector, blocks)
+        self._corners = new(self, LaneVector, blocks)
         self._scales, self._surcharges = (
             new(self, LaneVector, blocks),
             new(self, LaneVector, blocks),
@@ -105,7 +113,7 @@ class Bank:
         self._scores, self._row = new(self, LaneVector, blocks), new(self, LaneVector, steps + 1)
         for block in range(blocks):
             self.handicaps[block] = if_less(lane_numbers(), count - block * WIDTH, 1.0, FAR)
-            self.slacks[block] = splat(FAR)
+            self.slacks[block], self._corners[block] = splat(FAR), splat(1.0)
 
     @property
     def envelopes(self) -> int:
@@ -122,6 +130,7 @@ class Bank:
             for axis in range(query.axes):
                 set_lane(self._outlines[block][kind], axis, lane, query.outline[kind][axis])
         set_lane(self._sizes, block, lane, query.size)
+        set_lane(self._corners, block, lane, self._corners_of(query))
 
     def fill_envelope(self, index: int) -> None:
         block, step = divmod(index, self._method.steps)
@@ -135,7 +144,7 @@ class Bank:
         """
         first_block = first // WIDTH
         blocks = (stop - 1) // WIDTH - first_block + 1
-        likeliest, lowest = 0, math.inf
+        likeliest, lowest, self._query_corners = 0, math.inf, self._corners_of(query)
         for offset in range(blocks):
             # A lone block is abandoned about as soon without a bound.
             self._bound(query, first_block + offset, first, stop, blocks > 1 and len(self._low) > 0)
@@ -152,6 +161,7 @@ class Bank:
 
     def score_all(self, query: Query, first: int, stop: int) -> None:
         """Make `score` known for templates `first` to `stop - 1`. One that is switched off gets FAR."""
+        self._query_corners = self._corners_of(query)
         for block in range(first // WIDTH, blocks_for(stop)):
             self._bound(query, block, first, stop, False)
             self._scores[block] = self._score(query, block, FAR)
@@ -163,6 +173,11 @@ class Bank:
         """The part of its `score` that is for posture and size."""
         return self._surcharges[template // WIDTH][template % WIDTH]
 
+    def _corners_of(self, query: Query) -> float:
+        """A score is multiplied by the ratio of two of these, since a circle warps well onto a square."""
+        weight = self._method.corner_weight
+        return math.pow(query.angularity(), weight) if weight else 1.0
+
     def _bound(self, query: Query, block: int, first: int, stop: int, enveloped: bool) -> None:
         index = lane_numbers() + block * WIDTH
         handicap = if_less(index, first, FAR, if_less(index, stop, self.handicaps[block], FAR))
@@ -172,7 +187,9 @@ class Bank:
         weight = if_less(handicap, FAR, handicap, 1.0)
         scale, surcharge = weight * (1 / query.steps), self._surcharge(query, block) * weight
         if self._method.corrected:
+            ratio = self._corners[block] / self._query_corners
             scale *= correction(query.outline, self._outlines[block])
+            scale *= maximum(ratio, splat(1.0) / ratio)
         bound = splat(0.0)
         if not self._method.elastic:
             bound = pinch(query.features, self._features[block])

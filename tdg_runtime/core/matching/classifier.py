@@ -17,9 +17,6 @@ from tdg_runtime.core.matching.poses import HELD_SHARE, longest_hold, median_pos
 from tdg_runtime.core.matching.prefixes import Prefixes
 from tdg_runtime.core.matching.vocabulary import Vocabulary, confidence_of
 
-# Whoever draws a stroke means something by it, so it needs less proof than a piece of a stream.
-LENIENCY = 1.5
-
 
 class StrokeClassifier:
     clouds: Clouds | None = None
@@ -29,7 +26,6 @@ class StrokeClassifier:
     """After `rank`, each gesture's nearest template, best first."""
     ranked_count: int = 0
     _vocabulary: Vocabulary
-    _leniency: float
     _path: Path
     _usable: Ink
     _placed: Path
@@ -38,13 +34,12 @@ class StrokeClassifier:
     """What each template is ranked by."""
     _scores: Vector
     _skipped: int = 0
+    _several: bool = False
+    """Whether the last drawing had several strokes."""
 
     def __init__(self, owner: Owner, vocabulary: Vocabulary) -> None:
         count, axes = len(vocabulary.templates), vocabulary.space.axes
-        self._vocabulary, self._leniency = (
-            vocabulary,
-            1.0 if vocabulary.config.threshold else LENIENCY,
-        )
+        self._vocabulary = vocabulary
         self._path, self._placed = Path(self, 1024, axes), Path(self, 0, axes)
         self._usable, self._posture = (
             Ink(self, 0, vocabulary.config.dimensions),
@@ -65,7 +60,7 @@ class StrokeClassifier:
         elif self._trace(samples, breaks, player):
             bank = vocabulary.bank
             bank.query.describe(self._path)
-            limit = vocabulary.loosest * self._leniency if reject else FAR
+            limit = vocabulary.loosest_stroke if reject else FAR
             best, score = bank.nearest(bank.query, 0, bank.count, limit)
         if best < 0 or not score < FAR / 2 or (reject and score > self._threshold(best)):
             return -1, math.inf
@@ -102,7 +97,7 @@ class StrokeClassifier:
         prefixes.bank.query.describe(self._path)
         for gesture in range(len(self._vocabulary.words)):
             if not len(among) or among[gesture]:
-                prefixes.consider(gesture, self._path.length, LENIENCY)
+                prefixes.consider(gesture, self._path.length, True)
         here = self._path.point(self._path.last)
         plain = self._vocabulary.space.plain
         prefixes.sort(False, _last_usable(samples) if plain else here[:0], player)
@@ -122,7 +117,9 @@ class StrokeClassifier:
             match.score, match.threshold = score / handicap, self._threshold(template) / handicap
 
     def _threshold(self, template: int) -> float:
-        return self._vocabulary.templates[template].threshold * self._leniency
+        own = self._vocabulary.templates[template]
+        inked = self.clouds is not None and (self._several or own.several)
+        return own.thresholds.ink if inked else own.thresholds.stroke
 
     def _best(self, first: int, stop: int) -> int:
         best = first
@@ -168,7 +165,8 @@ class StrokeClassifier:
             self._score_as_pose(placed)
 
     def _score_as_ink(self, clouds: Clouds, placed: Matrix) -> None:
-        vocabulary, several = self._vocabulary, len(self._usable.breaks) > 0
+        vocabulary = self._vocabulary
+        self._several = several = len(self._usable.breaks) > 0
         clouds.describe(placed, self._usable.breaks)
         clouds.score_all()
         any_passes = False

@@ -2,13 +2,21 @@
 
 import math
 
-from tdg_runtime.core.geometry.vectors import TINY, copy, dot, quantile, squared_distance
+from tdg_runtime.core.geometry.space import joint_distance
+from tdg_runtime.core.geometry.vectors import TINY, dot, quantile, squared_distance
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, release, width
+from tdg_runtime.core.matching.thresholds import Thresholds
 
 STILL = 0.25  # of a body's radius, within which it may waver
 HELD_SHARE, HELD_SECONDS = 0.45, 0.7  # of an example, for it to be a pose
-THRESHOLD = 0.02  # on the mean squared difference between the distances, over the body's radius
-BONE_SHARE = 0.2  # of the distances between joints, the steadiest
+OUTWARDS = 0.2  # what the bones' directions count for, beside the distances between joints
+SHORTEST_BONE = 0.03  # of the usual distance between joints; a shorter one has no direction
+# The thresholds for one example, chosen on half of `hand` and of the webcam poses. In a picture,
+# a pose changes more as the hand turns than it differs from another pose in space.
+THRESHOLD, FLAT_THRESHOLD = 0.075, 0.28
+MANY, MANY_POWER = 16, -0.3  # each of more examples accepts less, up to so many
+IN_STREAMS = 0.7  # of those, since a hand also rests without meaning anything
+RIVAL = 0.025  # the score within which a posture that is no pose counts against a pose
 
 
 def wavered(point: Vector, anchor: Vector) -> bool:
@@ -36,88 +44,75 @@ def median_posture(owner: Owner, points: Matrix, posture: Vector) -> None:
 
 
 class Poses:
-    """`add` each pose and then each posture that is none, `find_bones`, and `settle` each in turn."""
+    """`add` each pose, and then each posture that is none."""
 
     count: int = 0
     """Of the poses."""
-    added: int = 0
     templates: Ints
     """For each pose, its example's first template."""
     scores: Vector
     _shapes: Matrix
     _kept: int = 0
     _shape: Vector
-    _sums: Vector
-    _squares: Vector
-    _bones: Vector
-    """Weights that turn the distances into the body's size."""
 
     def __init__(self, owner: Owner, capacity: int, axes: int) -> None:
         joints = axes // 3 - 1
-        pairs = joints * (joints - 1) // 2
+        features = joints * (joints - 1) // 2 + joints - 1
         self.templates, self.scores = new(self, Ints, capacity), new(self, Vector, capacity)
-        self._shapes, self._shape = new(self, Matrix, capacity, pairs), new(self, Vector, pairs)
-        self._sums, self._squares = new(self, Vector, pairs), new(self, Vector, pairs)
-        self._bones = new(self, Vector, pairs)
+        self._shapes, self._shape = (
+            new(self, Matrix, capacity, features),
+            new(self, Vector, features),
+        )
 
     def add(self, posture: Vector, template: int) -> None:
         """`template` is -1 for a posture that is no pose."""
-        distances = self._shapes[self.added]
-        _fill_distances(posture, distances)
-        for pair in range(len(distances)):
-            self._sums[pair] += distances[pair]
-            self._squares[pair] += distances[pair] ** 2
-        self.templates[self.added] = template
-        self.added += 1
-        self.count += template >= 0
-
-    def find_bones(self) -> None:
-        """The steadiest distances are bones, and give the body's size in any pose."""
-        unsteadiness, pairs = self._squares, len(self._sums)
-        for pair in range(pairs):
-            mean = self._sums[pair] / self.added
-            variance = max(self._squares[pair] / self.added - mean * mean, 0.0)
-            unsteadiness[pair] = math.sqrt(variance) / (mean + TINY)
-        copy(unsteadiness, self._shape)
-        steady, of_bones, of_all = quantile(self._shape, BONE_SHARE), 0.0, 0.0
-        for pair in range(pairs):
-            of_bones += self._sums[pair] if unsteadiness[pair] <= steady else 0.0
-            of_all += self._sums[pair] / pairs
-        for pair in range(pairs):
-            self._bones[pair] = of_all / (of_bones + TINY) if unsteadiness[pair] <= steady else 0.0
-
-    def settle(self, index: int) -> None:
-        shape = self._shapes[index]
-        self._scale(shape)
+        shape = self._shapes[self._kept]
+        _describe(posture, shape)
+        if template >= 0:
+            self.templates[self.count], self.count = template, self.count + 1
         # An example may well start in the pose of another, so only what is unlike them all counts.
-        if index < self.count or self._nearest(shape, 0, self.count) > THRESHOLD / 2:
-            copy(shape, self._shapes[self._kept])
-            self._kept += 1
+        self._kept += template >= 0 or self._nearest(shape, 0, self.count) > RIVAL / 2
 
     def score_all(self, posture: Vector) -> None:
-        """Fill in `scores`. A pose that is further than a posture that is no pose fails."""
+        """Fill in `scores`. They grow if a posture that is no pose is near too."""
         shape = self._shape
-        _fill_distances(posture, shape)
-        self._scale(shape)
+        _describe(posture, shape)
         rival = max(self._nearest(shape, self.count, self._kept), TINY)
         for pose in range(self.count):
-            self.scores[pose] = self._nearest(shape, pose, pose + 1) * max(1.0, THRESHOLD / rival)
-
-    def _scale(self, distances: Vector) -> None:
-        size = dot(distances, self._bones) + TINY
-        for pair in range(len(distances)):
-            distances[pair] /= size
+            self.scores[pose] = squared_distance(shape, self._shapes[pose]) * max(
+                1.0, RIVAL / rival
+            )
 
     def _nearest(self, shape: Vector, first: int, stop: int) -> float:
         nearest = math.inf
         for other in range(first, stop):
-            nearest = min(nearest, squared_distance(shape, self._shapes[other]) / len(shape))
+            nearest = min(nearest, squared_distance(shape, self._shapes[other]))
         return nearest
 
 
-def _fill_distances(posture: Vector, distances: Vector) -> None:
-    pair = 0
-    for a in range(3, len(posture), 3):
-        for b in range(a + 3, len(posture), 3):
-            distances[pair] = math.sqrt(squared_distance(posture[a : a + 3], posture[b : b + 3]))
-            pair += 1
+def pose_thresholds(flat: bool, examples: int, scale: float) -> Thresholds:
+    """For a pose that has this many examples."""
+    shown = (
+        (FLAT_THRESHOLD if flat else THRESHOLD) * math.pow(min(examples, MANY), MANY_POWER) * scale
+    )
+    return Thresholds(shown, shown, shown * IN_STREAMS)
+
+
+def _describe(posture: Vector, shape: Vector) -> None:
+    """The distances between joints, as a unit vector, and then how far each bone points outwards.
+
+    The second part tells a straight finger from a bent one even when a picture foreshortens it.
+    """
+    joints, pairs = len(posture) // 3 - 1, 0
+    for a in range(joints):
+        for b in range(a + 1, joints):
+            shape[pairs], pairs = joint_distance(posture, a, b), pairs + 1
+    size = math.sqrt(dot(shape[:pairs], shape[:pairs])) + TINY
+    shortest, weight = SHORTEST_BONE * size / math.sqrt(pairs), math.sqrt(OUTWARDS / (joints - 1))
+    for joint in range(1, joints):
+        gain = shape[joint - 1] - (shape[joint - 2] if joint > 1 else 0.0)  # from the first joint
+        shape[pairs + joint - 1] = (
+            weight * gain / max(joint_distance(posture, joint - 1, joint), shortest)
+        )
+    for pair in range(pairs):
+        shape[pair] /= size

@@ -75,7 +75,7 @@ class Prefixes:
         direction, shape = (
             (0.0, 1.0) if config.cost == tdg.COST_EUCLIDEAN else (1.0, config.shape_weight)
         )
-        method = Method(STEPS, direction, shape, 0.0, True, config.band, False)
+        method = Method(STEPS, direction, shape, 0.0, True, config.band, False, 0.0)
         self.bank = Bank(self, self._vocabulary.space, method, self._blocks * WIDTH, False)
 
     def fill(self, lane: int) -> None:
@@ -88,7 +88,7 @@ class Prefixes:
             self.ranked[i].made = False
         self.count = 0
 
-    def consider(self, gesture: int, length: float, leniency: float) -> None:
+    def consider(self, gesture: int, length: float, drawn: bool) -> None:
         """For the path that the query describes. An earlier guess at the gesture stands."""
         guess, vocabulary, bank = self._guesses[gesture], self._vocabulary, self.bank
         word = vocabulary.words[gesture]
@@ -98,8 +98,9 @@ class Prefixes:
             or not vocabulary.enabled(word.first)
         ):
             return
-        threshold = vocabulary.templates[self._chosen[guess.first_block]].threshold
-        threshold *= leniency / word.handicap
+        first = self._chosen[guess.first_block]
+        stroke = vocabulary.templates[first].thresholds.stroke
+        threshold = (stroke if drawn else vocabulary.prefix_threshold(first)) / word.handicap
         best, score = bank.nearest(
             bank.query, guess.first_block * WIDTH, guess.stop_block * WIDTH, threshold
         )

@@ -9,6 +9,10 @@ from tdg_runtime.core.machine import Matrix, Owner, SingleMatrix, Vector, inline
 TRAVEL, EXTENT, POSTURE = range(3)
 POSTURE_WEIGHT = 0.25
 FLATTEST = 0.5  # of its longest side; a flatter path is stretched no further
+BEND_SPAN = 0.08  # of a path, over which its turning is measured; a hand rounds a corner in less
+SLIGHT_BEND = (
+    0.03  # a mean squared bend that is only a wobble, so that a straight line counts as even
+)
 _LEAST = 1e-60  # keeps a divisor from being 0, and its inverse root within a 32-bit float
 
 
@@ -59,6 +63,26 @@ class Query:
         sums = new(self, Matrix, 5, space.axes)
         self._low, self._high, self._centre = sums[0], sums[1], sums[2]
         self._travel, self._variance = sums[3], sums[4]
+
+    def angularity(self) -> float:
+        """1 for a path that turns evenly, as a circle does, and more if it turns only at corners."""
+        mean, mean_square = self.bends(max(round(BEND_SPAN * self.steps), 1))
+        return (mean_square + SLIGHT_BEND) / (mean * mean + SLIGHT_BEND)
+
+    def bends(self, span: int) -> tuple[float, float]:
+        """The mean and the mean square of how far its unit direction moves in `span` steps."""
+        return self._bends(span, 2) if self.axes == 2 else self._bends(span, self.axes)
+
+    @inlined
+    def _bends(self, span: int, axes: int) -> tuple[float, float]:
+        first, stop = span // 2, self.steps - span - span // 2  # ends often have small hooks
+        total = squares = 0.0
+        for i in range(first, stop):
+            before, after, squared = self.features[i], self.features[i + span], 0.0
+            for axis in range(axes):
+                squared += 2 * (after[axis] - before[axis]) ** 2
+            total, squares = total + math.sqrt(squared), squares + squared
+        return total / max(stop - first, 1), squares / max(stop - first, 1)
 
     def describe(self, path: Path) -> None:
         self.describe_span(path, 0.0, path.length)

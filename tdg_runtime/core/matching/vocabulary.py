@@ -10,6 +10,11 @@ from tdg_runtime.core.lanes import FAR, WIDTH, set_lane
 from tdg_runtime.core.machine import Array, Owner, slots
 from tdg_runtime.core.matching.bank import Bank, Method, method_of
 from tdg_runtime.core.matching.poses import Poses
+from tdg_runtime.core.matching.thresholds import Thresholds
+
+UNFINISHED = (
+    2 / 3
+)  # of a stroke's threshold, since nothing in a stream says that a gesture has begun
 
 
 class Template:
@@ -18,15 +23,21 @@ class Template:
     gesture: int
     example: int
     """The example's index among its gesture's."""
+    way: int = 0
+    """Which of the ways that the gesture's options allow."""
     path: Path
     several: bool
     """Whether the example has several strokes."""
+    straight: bool = False
     motionless: bool = False
     """Whether it stands for a pose, so that its path is never matched."""
-    threshold: float = 1.0
+    thresholds: Thresholds
+    haste_power: float = 1.0
+    """Over 1 for a simple path, which only its pace tells from ordinary movement."""
 
     def __init__(self, owner: Owner, gesture: int, example: int, several: bool) -> None:
         self.gesture, self.example, self.several = gesture, example, several
+        self.thresholds = Thresholds(1.0, 1.0, 1.0)
 
 
 class Word:
@@ -37,6 +48,7 @@ class Word:
     """Its templates are those from `first` to `stop - 1`, in the order of their examples."""
     handicap: float = 1.0
     """What its scores are multiplied by. FAR switches it off."""
+    size_matters: bool = False
     caution: float = 1.0
     """The share of its thresholds that holds in streams, given the pack's ordinary movement."""
 
@@ -52,8 +64,9 @@ class Vocabulary:
     templates: Array[Template]
     bank: Bank
     poses: Poses | None = None
-    loosest: float = 0.0
-    """The highest threshold."""
+    loosest_stroke: float = 0.0
+    loosest_stream: float = 0.0
+    """The highest thresholds."""
 
     def __init__(
         self, owner: Owner, config: Config, space: Space, gestures: int, templates: int
@@ -72,7 +85,19 @@ class Vocabulary:
         return self.handicap(template) < FAR
 
     def stream_threshold(self, template: int) -> float:
-        return self.templates[template].threshold * self.word_of(template).caution
+        return self.templates[template].thresholds.stream * self.word_of(template).caution
+
+    def prefix_threshold(self, template: int) -> float:
+        """For a stream that may be part of the way through it."""
+        thresholds = self.templates[template].thresholds
+        return (
+            max(thresholds.stream, UNFINISHED * thresholds.stroke) * self.word_of(template).caution
+        )
+
+    def set_thresholds(self, template: int, thresholds: Thresholds) -> None:
+        self.templates[template].thresholds = thresholds
+        self.loosest_stroke = max(self.loosest_stroke, thresholds.stroke)
+        self.loosest_stream = max(self.loosest_stream, thresholds.stream)
 
     def example_stop(self, template: int) -> int:
         """The end of the run of templates that are made from the same example as this one."""

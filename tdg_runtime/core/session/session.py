@@ -14,7 +14,7 @@ from tdg_runtime.core.session.drawings import Drawings
 from tdg_runtime.core.session.packs import PackChanger
 from tdg_runtime.core.session.reports import Report, Reports, Verdict, report_finding
 from tdg_runtime.core.session.sources import Source, Sources
-from tdg_runtime.core.spotting.stream import FORGET, LATEST_TIME
+from tdg_runtime.core.spotting.intake import FORGET, LATEST_TIME
 from tdg_runtime.core.training.model import Model
 
 MOST_EVENTS = 100_000  # that the host has not read; past that, the oldest go
@@ -52,7 +52,7 @@ class Session:
             self._skipped += 1
             lost = self.sources.find(id)
             if lost is not None:
-                lost.stream.lost = True
+                lost.stream.intake.lost = True
             return
         source = self.sources.open(id, self.model)
         source.clock.sample(t, self._budget.real)
@@ -62,7 +62,7 @@ class Session:
         elif source.drawing:
             source.draw(point, t)
         elif source.stream.active:
-            source.stream.push(point, t, source.player)
+            source.stream.intake.push(point, t, source.player)
             while source.stream.unseen > self.config.max_backlog:
                 if self.config.budget == math.inf:
                     self._spot(source)
@@ -171,7 +171,10 @@ class Session:
     def _follow_clock(self, source: Source, now: float) -> None:
         clock, stream = source.clock, source.stream
         if math.isnan(source.heard):
-            source.heard, source.lag = now, now - stream.seen if self.config.own_clocks else 0.0
+            source.heard, source.lag = (
+                now,
+                now - stream.intake.seen if self.config.own_clocks else 0.0,
+            )
         stream.now = now - source.lag if math.isfinite(source.lag) else now
         if not self.config.own_clocks:
             clock.frame(now)

@@ -9,8 +9,9 @@ from tdg_runtime.core.geometry.space import Player
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Array, Owner, Vector, new, require, slots
 from tdg_runtime.core.session.clocks import ClockCheck
+from tdg_runtime.core.spotting.intake import CLOCK_RESTART
 from tdg_runtime.core.spotting.spotter import Spotter
-from tdg_runtime.core.spotting.stream import CLOCK_RESTART, Stream
+from tdg_runtime.core.spotting.stream import Stream
 from tdg_runtime.core.training.model import Model
 
 STROKE_POINTS = 8192  # a longer stroke keeps every other point
@@ -48,7 +49,7 @@ class Source:
     def end(self) -> None:
         self.drawing, self.heard = False, -math.inf
         if self.stream.active:
-            self.stream.end()
+            self.stream.intake.end()
 
 
 class Orientation(NamedTuple):

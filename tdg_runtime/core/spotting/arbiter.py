@@ -5,19 +5,28 @@ from typing import NamedTuple
 
 from tdg_runtime.core.machine import Array, Owner, new
 from tdg_runtime.core.matching.vocabulary import Vocabulary
-from tdg_runtime.core.spotting.judge import NO_CANDIDATE, Candidate, Judge, length
-from tdg_runtime.core.spotting.machete import Machete
-from tdg_runtime.core.spotting.model import SpottingModel
+from tdg_runtime.core.spotting.candidates import (
+    NO_CANDIDATE,
+    SHARED,
+    Candidate,
+    evidence_of,
+    overlap,
+)
+from tdg_runtime.core.spotting.judge import Judge
+from tdg_runtime.core.spotting.pace import latest_speed, lingers
 from tdg_runtime.core.spotting.searches import EndSearch, LongerSearch
+from tdg_runtime.core.spotting.step_search import StepSearch
 from tdg_runtime.core.spotting.trail import Trail
 
-SETTLE = 0.2  # seconds for which a candidate waits for a better one
-RECHECK = 0.05  # seconds between looks at a longer gesture that holds one back
+# Seconds for which a candidate waits for a better one. With less, gestures in `mouse` are cut short.
+SETTLE, STEP_SETTLE = 0.1, 0.18
+STILL_MOVING = 0.8  # of a candidate's mean speed, above which the hand has not finished it
+LINE_DOUBT = 0.3  # the least ratio of a straight line, since any short stretch is a perfect one
+PATIENCE = 0.3  # seconds for which a doubtful one may go on waiting for the hand to stop
+RECHECK = 0.025  # seconds between looks at a candidate that is held back
 LONGEST_PAUSE = 0.4  # a longer gesture may stop for this long and still hold back one inside it
-SHARED = 0.25  # of the shorter one's length, two gestures in a row may have in common
 MOST_RIVALS = 4
 MOST_WAITING = 256  # real play has under twenty
-DOUBT = 1.5  # the ratio at which a candidate's length counts for nothing
 ANY_GESTURE = -1
 
 
@@ -30,16 +39,6 @@ class Entry(NamedTuple):
 Entries = Array[Entry]
 
 
-def _overlap(a: Candidate, b: Candidate, shared: float = SHARED) -> bool:
-    common = min(a.end, b.end) - max(a.start, b.start)
-    return b.template >= 0 and common > shared * min(length(a), length(b))
-
-
-def _evidence(candidate: Candidate) -> float:
-    """A good match over more of the path explains more, so a square beats the L inside it."""
-    return length(candidate) * (DOUBT - candidate.ratio)
-
-
 class Arbiter:
     """When something is `due`, call `decide`, and then `work` for as long as it is `busy`."""
 
@@ -49,33 +48,29 @@ class Arbiter:
     has_news: bool = False
     """Set when a candidate has just been announced, for the caller to clear."""
     due: float = math.inf
+    longer: LongerSearch | None = None
+    steps: StepSearch | None = None
+    """These two know whether a longer gesture is under way."""
     _vocabulary: Vocabulary
     _judge: Judge
     _trail: Trail
     _ends: EndSearch
-    _longer: LongerSearch
     _deciding: Candidate
     _now: float = 0.0
     _final: bool = False
 
-    def __init__(
-        self, owner: Owner, model: SpottingModel, machete: Machete, judge: Judge, trail: Trail
-    ) -> None:
-        self._vocabulary, self._judge, self._trail = model.vocabulary, judge, trail
-        self._ends, self._longer = (
-            EndSearch(self, judge, trail),
-            LongerSearch(self, model, machete, judge, trail),
-        )
-        self.waiting = new(self, Entries, MOST_WAITING)
+    def __init__(self, owner: Owner, vocabulary: Vocabulary, judge: Judge, trail: Trail) -> None:
+        self._vocabulary, self._judge, self._trail = vocabulary, judge, trail
+        self._ends, self.waiting = EndSearch(self, judge, trail), new(self, Entries, MOST_WAITING)
         self.announced = self._deciding = NO_CANDIDATE
 
     @property
     def busy(self) -> bool:
-        return self._ends.active or self._longer.active
+        return self._ends.active or (self.longer is not None and self.longer.active)
 
     def enter(self, candidate: Candidate, t: float) -> None:
         """Take a screened candidate that ended at `t`."""
-        if candidate.template < 0 or _overlap(candidate, self.announced, 2 * SHARED):
+        if candidate.template < 0 or overlap(candidate, self.announced, 2 * SHARED):
             return  # with less in common, refining its ends may yet set it free
         # Refining is slow, so only a gesture's best proposal gets that far, and only a few gestures'.
         before = self.count
@@ -84,18 +79,24 @@ class Arbiter:
         ):
             return
         replaces_twin = self.count < before
-        rivals, weakest, least = 0, -1, _evidence(candidate)
+        rivals, weakest, least = 0, -1, candidate.evidence
         for i in range(self.count):
             other = self.waiting[i]
-            if not other.refined and _overlap(other.candidate, candidate):
+            if not other.refined and overlap(other.candidate, candidate):
                 rivals += 1
-                if _evidence(other.candidate) < least:
-                    weakest, least = i, _evidence(other.candidate)
+                if other.candidate.evidence < least:
+                    weakest, least = i, other.candidate.evidence
         if rivals >= MOST_RIVALS and not replaces_twin:
             if weakest < 0:
                 return
             self._remove(weakest)
         self._add(Entry(candidate, t + SETTLE, False))
+
+    def enter_refined(self, candidate: Candidate, t: float) -> None:
+        """Take a candidate that has its true ends, and is under its threshold."""
+        fresh = candidate.template >= 0 and not overlap(candidate, self.announced)
+        if fresh and self._beats(candidate, True, ANY_GESTURE):
+            self._add(Entry(candidate, t + STEP_SETTLE, True))
 
     def decide(self, now: float, final: bool) -> None:
         """Begin on the candidate that is due. With `final`, no more of this path will come."""
@@ -114,20 +115,18 @@ class Arbiter:
         if grown.template >= 0:
             self.enter(grown, self._trail.time(path.last))
         else:
-            self._ends.begin(entry.candidate)
+            self._ends.begin(entry.candidate, now)
 
     def work(self) -> None:
         if self._ends.active:
             self._ends.step()
             if not self._ends.active:
-                best = self._ends.best
-                ratio = best.ratio * self._judge.haste(best, self._now)
-                self._weigh(Candidate(best.template, best.start, best.end, best.score, ratio))
-        else:
-            self._longer.step()
-            if self._longer.found:
+                self._judge_pace(self._ends.best)
+        elif self.longer is not None:
+            self.longer.step()
+            if self.longer.found:
                 self._add(Entry(self._deciding, self._now + RECHECK, True))
-            elif not self._longer.active:
+            elif not self.longer.active:
                 self._announce(self._deciding)
 
     def earliest_arc(self) -> float:
@@ -140,24 +139,47 @@ class Arbiter:
     def interrupt(self) -> None:
         self.announced = NO_CANDIDATE
 
+    def _judge_pace(self, candidate: Candidate) -> None:
+        """A clear gesture passes once the hand has slowed. A doubtful one waits to see that it stops."""
+        template, start, end, score, ratio, _ = candidate
+        trail, now = self._trail, self._now
+        least = LINE_DOUBT if self._vocabulary.templates[template].straight else 0.0
+        passes = max(ratio, least) * self._judge.haste(template, start, end, now, self._final) <= 1
+        unfinished = not passes or latest_speed(trail, start, end, now) > STILL_MOVING
+        may_wait = ratio <= 1 and not self._final and now - trail.time_at(end) < PATIENCE
+        if unfinished and may_wait and lingers(trail, start, end):
+            self._add(Entry(candidate, now + RECHECK, False))
+        elif passes:
+            ratio *= self._judge.haste(template, start, end, now, True)
+            self._weigh(
+                Candidate(template, start, end, score, ratio, evidence_of(end - start, ratio))
+            )
+
     def _weigh(self, candidate: Candidate) -> None:
         """Drop a refined candidate, have it wait for its rivals, or see whether it can be announced."""
-        if not candidate.ratio <= 1 or _overlap(candidate, self.announced):
+        if not candidate.ratio <= 1 or overlap(candidate, self.announced):
             return
         if not self._beats(candidate, True, ANY_GESTURE):
             return
         last_rival = -math.inf
         for i in range(self.count):
-            if _overlap(self.waiting[i].candidate, candidate):
+            if overlap(self.waiting[i].candidate, candidate):
                 last_rival = max(last_rival, self.waiting[i].due)
         if last_rival > -math.inf:
             self._add(Entry(candidate, last_rival, True))
             return
         moving = self._now - self._trail.time(self._trail.path.last) < LONGEST_PAUSE
-        if moving and not self._final:
+        if (
+            self.steps is not None
+            and not self._final
+            and self.steps.may_outdo(candidate, self._now)
+        ):
+            self._add(Entry(candidate, self._now + RECHECK, True))
+            return
+        if self.longer is not None and moving and not self._final:
             self._deciding = candidate
-            self._longer.begin(candidate)
-        if not self._longer.active:
+            self.longer.begin(candidate)
+        if not self.busy:
             self._announce(candidate)
 
     def _announce(self, candidate: Candidate) -> None:
@@ -167,9 +189,10 @@ class Arbiter:
         """If the candidate has more evidence than all its rivals of that kind, they are dropped."""
         for i in range(self.count):
             other = self.waiting[i]
-            if self._rivals(other, candidate, refined, gesture) and _evidence(
-                other.candidate
-            ) >= _evidence(candidate):
+            if (
+                self._rivals(other, candidate, refined, gesture)
+                and other.candidate.evidence >= candidate.evidence
+            ):
                 return False
         for i in range(self.count - 1, -1, -1):
             if self._rivals(self.waiting[i], candidate, refined, gesture):
@@ -181,7 +204,7 @@ class Arbiter:
         return (
             entry.refined == refined
             and gesture in (own, ANY_GESTURE)
-            and _overlap(entry.candidate, candidate)
+            and overlap(entry.candidate, candidate)
         )
 
     def _add(self, entry: Entry) -> None:

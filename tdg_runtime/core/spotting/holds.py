@@ -6,9 +6,9 @@ from tdg_runtime.core.geometry.vectors import copy
 from tdg_runtime.core.machine import Owner, Vector, new
 from tdg_runtime.core.matching.poses import Poses, wavered
 from tdg_runtime.core.matching.vocabulary import Vocabulary
-from tdg_runtime.core.spotting.judge import NO_CANDIDATE, Candidate
+from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate
 
-HOLD = 0.6  # seconds
+HOLD = 0.5  # seconds
 RELEASE = 2.0  # times the threshold, past which a pose has been left and may be made again
 NO_POSE = -1
 
@@ -52,7 +52,7 @@ class Holds:
                 and ratio <= 1
                 and (best.template < 0 or ratio < best.ratio)
             ):
-                best = Candidate(template, 0.0, 0.0, score, ratio)
+                best = Candidate(template, 0.0, 0.0, score, ratio, 0.0)
         if best.template < 0 or vocabulary.templates[best.template].gesture == self._held:
             return NO_CANDIDATE
         self._held = vocabulary.templates[best.template].gesture

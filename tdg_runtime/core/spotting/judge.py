@@ -3,33 +3,19 @@
 import math
 from typing import NamedTuple
 
-from tdg_runtime.core.geometry.vectors import clamp
+from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.lanes import WIDTH
 from tdg_runtime.core.machine import Array, Owner, new
 from tdg_runtime.core.matching.bank import query_for
 from tdg_runtime.core.matching.query import Query
 from tdg_runtime.core.matching.vocabulary import Vocabulary
+from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate, evidence_of
+from tdg_runtime.core.spotting.pace import haste, lingers
 from tdg_runtime.core.spotting.trail import Trail
 
 GATE = 2.0  # a first score this many times the threshold may still come good at its true ends
 SAME_STRETCH = 0.04  # of a proposal's steps, by which another's ends may differ
-END_WINDOW = 0.05  # of a candidate's length, on each side of an end
-# The hand's speed through an end, over its mean: it has surely stopped below the first,
-# and counts as sweeping through no more above the second.
-CALM, RUSHED = 0.4, 1.3
-START_POWER, END_POWER = 0.25, 0.5  # people blur a gesture's start more than its end
 GROWTH_SLACK = 0.05  # of the threshold
-
-
-class Candidate(NamedTuple):
-    template: int
-    """-1 for no candidate."""
-    start: float
-    end: float
-    """`start` and `end` are arcs of the trail."""
-    score: float
-    ratio: float
-    """The score over its threshold; up to 1 is a match."""
 
 
 class Proposal(NamedTuple):
@@ -38,12 +24,7 @@ class Proposal(NamedTuple):
     last: int
 
 
-NO_CANDIDATE = Candidate(-1, 0.0, 0.0, 0.0, 0.0)
 Proposals = Array[Proposal]
-
-
-def length(candidate: Candidate) -> float:
-    return candidate.end - candidate.start
 
 
 class Judge:
@@ -82,9 +63,8 @@ class Judge:
     def candidate(self, template: int, start: float, end: float, score: float) -> Candidate:
         if template < 0:
             return NO_CANDIDATE
-        return Candidate(
-            template, start, end, score, score / self._vocabulary.stream_threshold(template)
-        )
+        ratio = score / self._vocabulary.stream_threshold(template)
+        return Candidate(template, start, end, score, ratio, evidence_of(end - start, ratio))
 
     def grown(self, candidate: Candidate) -> Candidate:
         """The candidate taken up to the newest point, if that matches about as well.
@@ -92,26 +72,17 @@ class Judge:
         Machete cannot tell where in a last straight line a gesture ends (7.1.4).
         """
         latest = self._trail.path.length
-        if latest - candidate.end < END_WINDOW * length(candidate):
+        if lingers(self._trail, candidate.start, candidate.end):
             return NO_CANDIDATE
         slack = GROWTH_SLACK * self._vocabulary.stream_threshold(candidate.template)
         return self.score(candidate.template, candidate.start, latest, candidate.score + slack)
 
-    def haste(self, candidate: Candidate, now: float) -> float:
-        """1 if the hand slowed at both ends, and more if it swept through them.
-
-        People slow down to begin and to finish a gesture. A chance likeness starts anywhere.
-        """
-        trail, path, window = self._trail, self._trail.path, END_WINDOW * length(candidate)
-        usual = trail.time_at(candidate.end - window) - trail.time_at(candidate.start + window)
-        usual *= 2 * END_WINDOW / (1 - 2 * END_WINDOW)  # the time to cross an end at the mean speed
-        haste = 1.0
-        for arc, power in ((candidate.start, START_POWER), (candidate.end, END_POWER)):
-            if arc - window >= path.arc(path.first):
-                left = now if arc + window > path.length else trail.time_at(arc + window)
-                speed = usual / max(left - trail.time_at(arc - window), 1e-9)
-                haste *= math.pow(clamp(speed, CALM, RUSHED) / CALM, power)
-        return haste
+    def haste(self, template: int, start: float, end: float, now: float, hopeful: bool) -> float:
+        """What a ratio is multiplied by, for the hand's speed at the ends."""
+        if self._vocabulary.config.device == tdg.DEVICE_INERTIAL:
+            return 1.0  # its readings change fastest just as the hand starts and stops
+        power = self._vocabulary.templates[template].haste_power
+        return math.pow(haste(self._trail, start, end, now, hopeful), power)
 
     def _group(self, template: int) -> tuple[int, int]:
         """The gesture's templates in the same block of lanes, which are scored for the price of one."""

@@ -3,8 +3,6 @@
 A cell holds the best match that ends in its column now. Templates are processed 16 at a time.
 """
 
-from typing import NamedTuple
-
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.lanes import (
     FAR,
@@ -19,7 +17,6 @@ from tdg_runtime.core.lanes import (
     splat,
 )
 from tdg_runtime.core.machine import (
-    Array,
     Ints,
     LaneMatrix,
     LaneVector,
@@ -28,26 +25,14 @@ from tdg_runtime.core.machine import (
     inlined,
     new,
 )
+from tdg_runtime.core.spotting.partials import Partial, Partials, keep_if_among_best
 from tdg_runtime.core.spotting.segments import MacheteTemplates
 
-MOST_UNDER_WAY = 6
 UNDER_WAY = 0.1  # the score under which a match may yet become a gesture
 MEMORY = 512  # steps over which a template's usual score is averaged
 FIRST_USUAL = 0.2
 ALWAYS_PROPOSED = 0.02  # however low the usual score is
 SCORE, COST, LENGTH, AGE = range(4)  # a cell's fields; AGE counts the steps since its match began
-
-
-class Partial(NamedTuple):
-    """A match that has got as far as a column."""
-
-    template: int
-    column: int
-    age: int
-    score: float
-
-
-Partials = Array[Partial]
 
 
 class Machete:
@@ -159,7 +144,7 @@ class Machete:
                     found = Partial(
                         template, int(best_column[lane]), int(best_age[lane]), float(best[lane])
                     )
-                    count = _keep_if_among_best(found, out, count)
+                    count = keep_if_among_best(found, out, count)
         return count
 
     @inlined
@@ -256,15 +241,3 @@ class Machete:
         by_openness = templates.closed_weight[block] * (ratio - 1) + 1  # eq. 7.18
         by_direction = templates.open_weight[block] * (spans[1] / chord - 1) * -0.5 + 1  # eq. 7.17
         return minimum(by_openness, 2.0) * minimum(by_direction, 2.0)
-
-
-def _keep_if_among_best(found: Partial, best: Partials, count: int) -> int:
-    """Returns how many of `best` are then in use."""
-    slot = count
-    while slot and best[slot - 1].score > found.score:
-        if slot < len(best):
-            best[slot] = best[slot - 1]
-        slot -= 1
-    if slot < len(best):
-        best[slot] = found
-    return min(count + 1, len(best))

@@ -1,25 +1,38 @@
 """All that spotting needs to know of a pack. One model serves any number of streams."""
 
+from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.machine import Owner, new
-from tdg_runtime.core.matching.bank import Bank
+from tdg_runtime.core.matching.bank import Bank, without_corners
 from tdg_runtime.core.matching.vocabulary import Vocabulary
-from tdg_runtime.core.spotting.machete import MOST_UNDER_WAY, Partials
+from tdg_runtime.core.spotting.partials import MOST_UNDER_WAY, Partials
 from tdg_runtime.core.spotting.segments import MacheteTemplates
 from tdg_runtime.core.spotting.sketches import Sketches
+from tdg_runtime.core.spotting.step_templates import StepTemplates
+from tdg_runtime.core.spotting.walk import Gait
 
 
 class SpottingModel:
     vocabulary: Vocabulary
-    segments: MacheteTemplates
-    sketches: Sketches
     under_way: Partials
     """Scratch space."""
+    by_machete: bool
+    """Whether it has the next three."""
+    segments: MacheteTemplates
+    sketches: Sketches
     spare: Bank
-    """Holds one path for a moment, to compare another with."""
+    """Holds one path for a moment, to compare another with. A corner only just turned is no evidence."""
+    by_steps: bool
+    """Whether it has the next one."""
+    steps: StepTemplates
 
     def __init__(self, owner: Owner, vocabulary: Vocabulary) -> None:
-        space, count, self.vocabulary = vocabulary.space, len(vocabulary.templates), vocabulary
-        self.segments = MacheteTemplates(self, count, space.axes, vocabulary.config.start_angle)
-        self.sketches = Sketches(self, space, count)
-        self.under_way = new(self, Partials, MOST_UNDER_WAY)
-        self.spare = Bank(self, space, vocabulary.method, 1, False)
+        space, count, config = vocabulary.space, len(vocabulary.templates), vocabulary.config
+        self.vocabulary, self.under_way = vocabulary, new(self, Partials, MOST_UNDER_WAY)
+        self.by_machete = config.spotter != tdg.SPOTTER_STEPS
+        self.by_steps = config.spotter != tdg.SPOTTER_MACHETE
+        if self.by_machete:
+            self.segments = MacheteTemplates(self, count, space.axes, config.start_angle)
+            self.sketches = Sketches(self, space, count)
+            self.spare = Bank(self, space, without_corners(vocabulary.method), 1, False)
+        if self.by_steps:
+            self.steps = StepTemplates(self, Gait(self, space), count)

@@ -2,9 +2,8 @@
 
 from tdg_runtime.core.machine import Ints
 from tdg_runtime.core.matching.prefixes import Prefixes
-from tdg_runtime.core.spotting.arbiter import SHARED
-from tdg_runtime.core.spotting.judge import length
-from tdg_runtime.core.spotting.machete import Partials
+from tdg_runtime.core.spotting.candidates import SHARED, length
+from tdg_runtime.core.spotting.partials import Partials
 from tdg_runtime.core.spotting.spotter import Spotter
 
 FEWEST_STEPS = 6
@@ -15,14 +14,14 @@ def stream_progress(spotter: Spotter, among: Ints, prefixes: Prefixes) -> None:
     path, matches = spotter.trail.path, spotter.model.under_way
     if path.count <= FEWEST_STEPS:
         return
-    matches = matches[: spotter.machete.find_under_way(FEWEST_STEPS, 0, 0, matches)]
+    matches = matches[: spotter.find_under_way(FEWEST_STEPS, matches)]
     first = _next_start(spotter, matches, -1)
     while first < path.last:
         announced = spotter.arbiter.announced
         spent = announced.template >= 0 and path.arc(first) < announced.end - SHARED * length(
             announced
         )
-        if spotter.long_enough(first) and not spent:
+        if spotter.trail.long_enough(first) and not spent:
             _consider(spotter, first, matches, among, prefixes)
         first = _next_start(spotter, matches, first)
     prefixes.sort(True, spotter.trail.sample(path.last), spotter.trail.player)
@@ -33,8 +32,8 @@ def _next_start(spotter: Spotter, matches: Partials, after: int) -> int:
     first = last = spotter.trail.path.last
     for i in range(len(matches)):
         first = last - matches[i].age if after < last - matches[i].age < first else first
-    for i in range(spotter.burst_count):
-        first = spotter.bursts[i] if after < spotter.bursts[i] < first else first
+    for i in range(len(spotter.trail.bursts)):
+        first = spotter.trail.bursts[i] if after < spotter.trail.bursts[i] < first else first
     return first
 
 
@@ -44,12 +43,10 @@ def _consider(
     """After a rest any gesture may begin, and otherwise only one that Machete follows from there."""
     path, vocabulary, after_rest = spotter.trail.path, spotter.model.vocabulary, False
     prefixes.bank.query.describe_span(path, path.arc(first), path.length)
-    for i in range(spotter.burst_count):
-        after_rest |= spotter.bursts[i] == first
+    for i in range(len(spotter.trail.bursts)):
+        after_rest |= spotter.trail.bursts[i] == first
     for i in range(len(vocabulary.words) if after_rest else len(matches)):
         gesture = i if after_rest else vocabulary.templates[matches[i].template].gesture
         begun_here = after_rest or path.last - matches[i].age == first
         if begun_here and (not len(among) or among[gesture]):
-            prefixes.consider(
-                gesture, path.length - path.arc(first), vocabulary.words[gesture].caution
-            )
+            prefixes.consider(gesture, path.length - path.arc(first), False)

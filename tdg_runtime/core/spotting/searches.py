@@ -3,13 +3,18 @@
 from tdg_runtime.core.lanes import WIDTH
 from tdg_runtime.core.machine import Owner, new
 from tdg_runtime.core.matching.vocabulary import Vocabulary
-from tdg_runtime.core.spotting.judge import GATE, NO_CANDIDATE, Candidate, Judge, length
-from tdg_runtime.core.spotting.machete import MOST_UNDER_WAY, Machete, Partials
+from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate, length
+from tdg_runtime.core.spotting.judge import GATE, Judge
+from tdg_runtime.core.spotting.machete import Machete
 from tdg_runtime.core.spotting.model import SpottingModel
+from tdg_runtime.core.spotting.partials import MOST_UNDER_WAY, Partials
 from tdg_runtime.core.spotting.trail import Trail
 
 END_SHIFTS = (0.08, 0.04, 0.02)  # shares of the candidate's length
 END_MOVES = ((1.0, 0.0), (-1.0, 0.0), (0.0, -1.0), (0.0, 1.0))  # of its start and its end
+NEAR_PERFECT = (
+    0.15  # of the threshold, added to both scores so that haste decides between good ones
+)
 MOST_SHIFTS = 3  # of one size, in one direction
 LONGER = 1.2  # times a candidate's length, for a gesture to hold it back
 WIDE_COLUMN = 0.05  # of a template; along a longer segment, three places are tried
@@ -40,7 +45,9 @@ class BurstSearch:
     def step(self) -> None:
         bank, first = self._vocabulary.bank, self._next
         self._next = min(first + WIDTH * max(16 // bank.query.axes, 1), bank.count)
-        limit = self.best.score if self.best.template >= 0 else GATE * self._vocabulary.loosest
+        limit = (
+            self.best.score if self.best.template >= 0 else GATE * self._vocabulary.loosest_stream
+        )
         template, score = bank.nearest(self._judge.query, first, self._next, limit)
         if template >= 0:
             self.best = self._judge.candidate(template, self._start, self._end, score)
@@ -48,21 +55,24 @@ class BurstSearch:
 
 
 class EndSearch:
-    """Looks for a candidate's true ends, by moving each while that lowers its score."""
+    """Looks for a candidate's true ends, by moving each while that lowers its score times its haste."""
 
     best: Candidate
     active: bool = False
     _judge: Judge
     _trail: Trail
     _length: float = 0.0
+    _now: float = 0.0
+    _haste: float = 1.0
     _move: int = 0
     _repeats: int = 0
 
     def __init__(self, owner: Owner, judge: Judge, trail: Trail) -> None:
         self._judge, self._trail, self.best = judge, trail, NO_CANDIDATE
 
-    def begin(self, candidate: Candidate) -> None:
-        self.best, self._length, self.active = candidate, length(candidate), True
+    def begin(self, candidate: Candidate, now: float) -> None:
+        self.best, self._length, self.active, self._now = candidate, length(candidate), True, now
+        self._haste = self._haste_of(candidate.start, candidate.end)
         self._move = self._repeats = 0
 
     def step(self) -> None:
@@ -73,13 +83,20 @@ class EndSearch:
         end = min(best.end + at_end * shift, path.length)
         better = NO_CANDIDATE
         if end - start >= self._length / 2 and (start != best.start or end != best.end):
-            better = self._judge.score(best.template, start, end, best.score)
+            haste = self._haste_of(start, end)
+            floor = NEAR_PERFECT * best.score / best.ratio if best.ratio else 0.0
+            limit = (best.score + floor) * self._haste / haste - floor
+            better = self._judge.score(best.template, start, end, limit) if limit > 0 else better
+            self._haste = haste if better.template >= 0 else self._haste
         self._repeats += 1
         if better.template >= 0:
             self.best = better
         if better.template < 0 or self._repeats == MOST_SHIFTS:
             self._move, self._repeats = self._move + 1, 0
         self.active = self._move < len(END_SHIFTS) * len(END_MOVES)
+
+    def _haste_of(self, start: float, end: float) -> float:
+        return self._judge.haste(self.best.template, start, end, self._now, True)
 
 
 class LongerSearch:

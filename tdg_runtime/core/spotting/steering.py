@@ -3,10 +3,18 @@
 import math
 
 from tdg_runtime.core.geometry.space import CENTRE, Player, Space
+from tdg_runtime.core.geometry.vectors import clamp
 from tdg_runtime.core.machine import Matrix, Owner, Vector, new
 
-TWIST = 0.4  # radians by which a body turns within a gesture
+TWIST = 0.8  # radians by which a body turns within a gesture
 QUICK, SLOW = 0.5, 8.0  # seconds for the heading to follow a larger turn, and a smaller one
+FRONTAL, TURNED = 0.7, 1.1  # radians; a fighter's stance alone turns the trunk by the first
+
+
+def clear_turn(heading: float) -> float:
+    """A body's heading, or 0 if it is so small that the player has likely not turned at all."""
+    heading = (heading + math.pi) % math.tau - math.pi
+    return heading * clamp((abs(heading) - FRONTAL) / (TURNED - FRONTAL), 0.0, 1.0)
 
 
 class Steering:
@@ -32,7 +40,7 @@ class Steering:
             ) % math.tau - math.pi
             rate = math.copysign(max(abs(off) - TWIST, 0.0), off) / QUICK + off / SLOW
             self._found_heading += off if fresh else rate * min(duration, QUICK)
-            heading = self._found_heading
+            heading = clear_turn(self._found_heading)
         # Places are summed from their steps, so that a change of heading moves nothing.
         for v in range(space.vectors):
             summed = not fresh and space.kinds[v] <= CENTRE

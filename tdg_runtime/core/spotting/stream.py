@@ -1,27 +1,15 @@
-"""One source's continuous input: screened as it arrives, and spotted when there is time."""
+"""One source's continuous input: its backlog, worked off by a spotter when there is time."""
 
 import math
 
-from tdg_runtime.core.geometry.space import Player, Space, sample_distance
-from tdg_runtime.core.geometry.strays import ABRUPT, RETURN
-from tdg_runtime.core.geometry.vectors import copy, squared_distance
-from tdg_runtime.core.machine import Owner, Vector, new
-from tdg_runtime.core.spotting.arbiter import SHARED
-from tdg_runtime.core.spotting.backlog import BREAK, RESET, SAMPLE, Backlog, Item
+from tdg_runtime.core.machine import Owner
+from tdg_runtime.core.spotting.backlog import RESET, SAMPLE, Backlog, Item
+from tdg_runtime.core.spotting.candidates import SHARED
+from tdg_runtime.core.spotting.intake import CLOCK_RESTART, Intake
 from tdg_runtime.core.spotting.spotter import NO_FINDING, Finding, Spotter
 
-SHORTEST_INTERVAL = 0.0075  # seconds; samples that come faster add nothing to a hand's movement
-CLOCK_RESTART = 1.0  # a timestamp that is further back than this comes from a new clock
-LONGEST_SILENCE = 0.9  # no gesture spans a longer time without samples
-DROPOUT = 0.2  # seconds; nor a shorter one, if tracking was lost or the hand went far in it
-JUMP, JUMP_AFTER_DROPOUT = 6.0, 1.5  # times the longest recent step
-STEP_DECAY = 0.99  # of the longest recent step, at each shorter one
-FORGET = 60.0  # seconds without samples, after which a source starts from nothing
-LATEST_TIME = 1e13  # seconds; past this, a float cannot tell one frame from the next
 REPLAY = 10.0  # seconds that a new pack goes back over, which is longer than nearly any gesture
 UNDECIDED = 0.7  # seconds of those in which a gesture may have ended and not yet been reported
-GLINT = 0.06  # seconds for which a stray sample may stand, or be repeated
-ROOM = 6  # items: two samples, each after a break; then a break and a reset to end it
 
 
 class Stream:
@@ -29,23 +17,9 @@ class Stream:
     """Whether it has a spotter. Nothing else may be called while it has none."""
     spotter: Spotter
     backlog: Backlog
+    intake: Intake
     now: float = -math.inf
     """The time up to which the backlog is known to be complete."""
-    seen: float = -math.inf
-    """The time of the last usable sample."""
-    lost: bool = False
-    """Whether an unusable one has come since."""
-    _previous: Vector
-    _has_previous: bool = False
-    _stamp: float = -math.inf
-    _kept: float = -math.inf
-    _longest_step: float = 0.0
-    _last_step: float = 0.0
-    _doubted: Vector
-    """A sample that came abruptly. The next one shows whether it was a stray."""
-    _doubt: Item
-    _in_doubt: bool = False
-    _doubt_jump: float = JUMP
     _overflowed: bool = False
     _reached: float = -math.inf
     """The time that the spotter has got to."""
@@ -58,9 +32,8 @@ class Stream:
     _covered_until: float = -math.inf
 
     def __init__(self, owner: Owner, dimensions: int) -> None:
-        self.backlog, self._previous = Backlog(self, dimensions), new(self, Vector, dimensions)
-        self._doubted = new(self, Vector, dimensions)
-        self._doubt = Item(SAMPLE, 0.0, 0.0, 0.0, Player(0.0, False))
+        self.backlog = Backlog(self, dimensions)
+        self.intake = Intake(self, self.backlog, dimensions)
 
     @property
     def waiting(self) -> int:
@@ -80,44 +53,6 @@ class Stream:
             or self.spotter.busy
             or (due <= self.now and due < math.inf)
         )
-
-    def push(self, sample: Vector, t: float, player: Player) -> None:
-        if not self.backlog.has_room(ROOM):
-            self.backlog.grow()
-        silence, later, self._stamp = t - self.seen, t > self._stamp, t
-        if -CLOCK_RESTART < silence < 0:
-            t = self.seen
-        elif silence > FORGET:
-            self.end()
-        elif silence < 0 or silence > LONGEST_SILENCE or (self.lost and silence > DROPOUT):
-            self._interrupt()
-        self.seen, self.lost = t, False
-
-        if self._in_doubt:
-            self._settle_doubt(sample, t)
-        if not self._has_previous:
-            self._keep(Item(SAMPLE, t, 0.0, 0.0, player), sample, JUMP)
-            return
-        too_soon = later and t - self._kept < SHORTEST_INTERVAL
-        if self._in_doubt or too_soon or squared_distance(sample, self._previous) == 0:
-            return
-        space = self.spotter.model.vocabulary.space
-        moved = sample_distance(space.device, sample, self._previous)
-        item = Item(SAMPLE, t, moved, t - self._kept, player)
-        jump = JUMP_AFTER_DROPOUT if silence > DROPOUT else JUMP
-        abrupt = 0 < ABRUPT * self._last_step < moved and moved > self._longest_step
-        if abrupt and space.device.may_stray:
-            copy(sample, self._doubted)
-            self._doubt, self._doubt_jump, self._in_doubt = item, jump, True
-        else:
-            self._keep(item, sample, jump)
-
-    def end(self) -> None:
-        """From here on, behave as a new source would. `push` has left room for this."""
-        if self.seen > -math.inf:
-            self._interrupt()
-            self._mark(RESET)
-        self.seen = -math.inf
 
     def shed(self) -> int:
         """Drop the oldest item that waits. Returns 1 if it was a sample."""
@@ -148,9 +83,8 @@ class Stream:
 
     def start(self, spotter: Spotter) -> None:
         """Begin afresh."""
-        self.spotter, self.active, self.seen = spotter, True, -math.inf
-        self._has_previous = self._overflowed = self._in_doubt = False
-        self._longest_step = 0.0
+        self.spotter, self.active, self._overflowed = spotter, True, False
+        self.intake.start(spotter.model.vocabulary.space)
         self.backlog.read = self.backlog.written
         self._forget_the_past(self.backlog.read)
 
@@ -166,6 +100,7 @@ class Stream:
         if backlog.read >= self._replayed:  # or the old spotter was itself still catching up
             self._replayed, self._stale_before = backlog.read, stale_before
         self._covered_until, self.spotter = self._delivered_end, spotter
+        self.intake.space = spotter.model.vocabulary.space
         # The room that `push` has left for `end` must stay free.
         first, last = (
             max(self._history, backlog.oldest, backlog.written + 2 - backlog.capacity),
@@ -179,29 +114,6 @@ class Stream:
                 else (first, middle)
             )
         backlog.read, self._reached = last, -math.inf
-
-    def _settle_doubt(self, sample: Vector, t: float) -> None:
-        """Keep the doubted sample, unless the path has come straight back from it."""
-        doubt, device = self._doubt, self.spotter.model.vocabulary.space.device
-        if t - doubt.t < GLINT and squared_distance(sample, self._doubted) == 0:
-            return
-        self._in_doubt = False
-        if t - doubt.t > DROPOUT or (
-            sample_distance(device, sample, self._previous) > RETURN * doubt.moved
-        ):
-            self._keep(doubt, self._doubted, self._doubt_jump)
-
-    def _keep(self, item: Item, sample: Vector, jump: float) -> None:
-        """Queue it, after a break if it has moved by over `jump` times the longest recent step."""
-        moved, longest = item.moved, self._longest_step
-        if 0 < jump * longest < moved and moved > _least_jump(self.spotter.model.vocabulary.space):
-            self._interrupt()
-            item = Item(SAMPLE, item.t, 0.0, 0.0, item.player)
-        else:
-            self._longest_step = moved if moved > longest else longest * STEP_DECAY
-        copy(sample, self._previous)
-        self._has_previous, self._kept, self._last_step = True, item.t, item.moved
-        self.backlog.append(item, sample)
 
     def _take_sample(self, item: Item) -> None:
         spotter, backlog = self.spotter, self.backlog
@@ -237,18 +149,3 @@ class Stream:
         """What follows `position` may be on another clock."""
         self._history = position
         self._reached = self._delivered_end = self._stale_before = self._covered_until = -math.inf
-
-    def _interrupt(self) -> None:
-        if self._has_previous:
-            self._mark(BREAK)
-        self._has_previous, self._in_doubt, self._longest_step = False, False, 0.0
-
-    def _mark(self, kind: int) -> None:
-        self.backlog.append(
-            Item(kind, self._kept, 0.0, 0.0, Player(0.0, False)), self._previous[:0]
-        )
-
-
-def _least_jump(space: Space) -> float:
-    """A still body's steps are tiny, and the first of a snap is no jump."""
-    return space.size * math.sqrt(space.device.dimensions / 3) / 2

@@ -6,8 +6,8 @@ from tdg_runtime.core.filtering.pitch_pipe import PitchPipe
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.space import Player, Space, as_recorded
 from tdg_runtime.core.geometry.vectors import TINY, copy, distance
-from tdg_runtime.core.interface import Config
-from tdg_runtime.core.machine import Matrix, Owner, Vector, new
+from tdg_runtime.core.interface import SHORTEST, Config
+from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new
 from tdg_runtime.core.spotting.steering import Steering
 
 CAPACITY = 2048  # 15 seconds of movement at the highest rate that is kept
@@ -17,6 +17,9 @@ MASK = CAPACITY - 1
 STRIDE_TIME = 0.016
 PACE_MEMORY = 64  # samples
 LONGEST_INTERVAL = 0.1  # more time between samples is a pause, and says nothing of the pace
+LONGEST_REST = 2.0  # seconds; no gesture spans a longer one
+FEWEST_DEAD_ZONES = 4  # a path no longer than this many may be drift
+BURSTS = 3  # a gesture may pause twice and still be taken whole
 
 
 class Trail:
@@ -26,6 +29,10 @@ class Trail:
     player: Player
     dead_zone: float = 0.0
     """How far the hand must move to make a step."""
+    bursts: Ints
+    """Where it last left a rest, the oldest first."""
+    _all_bursts: Ints
+    _least_size: float
     _space: Space
     _steering: Steering
     _steered: bool
@@ -43,7 +50,14 @@ class Trail:
             new(self, Vector, CAPACITY),
             new(self, Matrix, CAPACITY, config.dimensions),
         )
+        self._all_bursts, self._least_size = new(self, Ints, BURSTS), max(config.min_size, SHORTEST)
+        self.forget_bursts()
         self.reset()
+
+    @property
+    def shortest(self) -> float:
+        """A stretch must be longer than this to be a gesture."""
+        return max(FEWEST_DEAD_ZONES * self.dead_zone, self._least_size)
 
     def reset(self) -> None:
         """Forget what is known of the device and the player."""
@@ -91,6 +105,26 @@ class Trail:
         copy(self.filter.smoothed, path.points[slot])
         copy(sample, self._samples[slot])
         return not fresh
+
+    def unfiltered(self, sample: Vector) -> Vector:
+        """The point that `extend` has just made of it."""
+        return self._steering.point if self._steered else sample
+
+    def note_burst(self) -> None:
+        """The last step came after a rest."""
+        bursts = self._all_bursts
+        for i in range(1, BURSTS if len(self.bursts) == BURSTS else 0):
+            bursts[i - 1] = bursts[i]
+        self.bursts = bursts[: min(len(self.bursts) + 1, BURSTS)]
+        self.bursts[len(self.bursts) - 1] = self.path.last - 1
+
+    def forget_bursts(self) -> None:
+        self.bursts = self._all_bursts[:0]
+
+    def long_enough(self, first: int) -> bool:
+        """Whether the path from that index on is held, and is more than drift."""
+        path = self.path
+        return first >= path.first and path.length - path.arc(first) > self.shortest
 
     def time(self, index: int) -> float:
         return self._times[index & MASK]

@@ -2,7 +2,7 @@
 
 import math
 
-from tdg_runtime.core.geometry.space import CENTRE, JOINT, Space
+from tdg_runtime.core.geometry.space import CENTRE, JOINT, Space, joint_width
 from tdg_runtime.core.geometry.vectors import (
     TINY,
     centre_and_radius,
@@ -19,13 +19,17 @@ TRUNK_SWAY = 0.01  # of a body's radius; the stillest joint counts as moving thi
 
 def plan_joints(scratch: Owner, space: Space, clips: Cube) -> None:
     """Add the centre, and each joint that is tracked, to `space`."""
-    origins = _tracked(scratch, clips)
+    votes = 0
+    for clip in range(len(clips)):
+        votes += joint_width(clips[clip][0]) == 2
+    space.given_width = each = 2 if 2 * votes > len(clips) else 3
+    origins = _tracked(scratch, clips, each)
     postures, centre = new(scratch, Cube, len(clips), len(origins), 3), new(scratch, Vector, 3)
     heights = depths = 0.0
     for clip in range(len(clips) - 1, -1, -1):
         posture = postures[clip]
         for joint in range(len(origins)):
-            copy(clips[clip][0][origins[joint] : origins[joint] + 3], posture[joint])
+            copy(clips[clip][0][origins[joint] : origins[joint] + each], posture[joint])
         space.size = centre_and_radius(posture, centre)  # the first clip's stays
         for joint in range(len(origins)):
             for axis in range(3):
@@ -38,6 +42,9 @@ def plan_joints(scratch: Owner, space: Space, clips: Cube) -> None:
         if depths > TALLER * heights:
             space.turn_from, space.turn_towards = 0, 1
         _pair_up(scratch, space, _median(scratch, postures), partners)
+    space.flat = depths == 0
+    if each == 2:
+        space.turn_from, space.turn_towards = 0, 1
     space.add_vector(CENTRE, 0, 0)
     for joint in range(len(origins)):
         space.add_vector(JOINT, origins[joint], origins[partners[joint]])
@@ -66,25 +73,25 @@ def find_the_front(scratch: Owner, space: Space, starts: Matrix, variances: Vect
         space.side[first + a], space.side[first + b] = -front[first + b], front[first + a]
 
 
-def _tracked(scratch: Owner, clips: Cube) -> Ints:
+def _tracked(scratch: Owner, clips: Cube, each: int) -> Ints:
     """Where in a sample each begins. A joint that never moves is not tracked, unless most never do."""
     first = clips[0][0]
-    joints = len(first) // 3
+    joints = len(first) // each
     origins, count = new(scratch, Ints, joints), 0
-    for at in range(0, len(first), 3):
-        if _moves(clips, at):
+    for at in range(0, len(first), each):
+        if _moves(clips, at, at + each):
             origins[count], count = at, count + 1
     if 2 * count > joints:
         return origins[:count]
     for joint in range(joints):
-        origins[joint] = 3 * joint
+        origins[joint] = each * joint
     return origins
 
 
-def _moves(clips: Cube, at: int) -> bool:
+def _moves(clips: Cube, start: int, stop: int) -> bool:
     for clip in range(len(clips)):
         for frame in range(width(clips)):
-            if squared_distance(clips[clip][frame][at : at + 3], clips[0][0][at : at + 3]):
+            if squared_distance(clips[clip][frame][start:stop], clips[0][0][start:stop]):
                 return True
     return False
 

@@ -12,6 +12,9 @@ class Chance:
     _counter: int
 
     def __init__(self, owner: Owner, seed: int) -> None:
+        self.restart(seed)
+
+    def restart(self, seed: int) -> None:
         self._counter = seed & _BITS
 
     @inlined

@@ -62,7 +62,9 @@ class PoseFinder:
         returned = start > 0 and stop == len(points) and not wavered(self._probe, points[0])
         waits = returned or (start == 0 and stop < len(points))
         self._shares[index] = (stop - start) / len(points)
-        self._seconds[index] = 0.0 if waits else example.clock(stop - 1) - example.clock(start)
+        device = self._vocabulary.space.device
+        seconds = example.clock(stop - 1, device) - example.clock(start, device)
+        self._seconds[index] = 0.0 if waits else seconds
         if start > 0 or waits:
             copy(points[0], self._others[self._other_count])
             self._other_count += 1
@@ -99,5 +101,3 @@ class PoseFinder:
             poses.add(self._postures[self._held[index]], self._templates[self._held[index]])
         else:
             poses.add(self._others[(index - self._held_count) * self._other_stride], -1)
-        if index == self.postures - 1:
-            poses.find_bones()

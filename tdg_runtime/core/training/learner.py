@@ -1,35 +1,43 @@
 """From a pack to a model, a few microseconds at a time, so that it fits between frames."""
 
-import math
-
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.devices import Device
 from tdg_runtime.core.geometry.space import Player, Space
 from tdg_runtime.core.interface import Config
-from tdg_runtime.core.lanes import WIDTH, set_lane
 from tdg_runtime.core.machine import Owner
 from tdg_runtime.core.matching.classifier import StrokeClassifier
 from tdg_runtime.core.matching.clouds import Clouds
-from tdg_runtime.core.matching.poses import THRESHOLD as POSE_THRESHOLD
 from tdg_runtime.core.matching.prefixes import Prefixes
-from tdg_runtime.core.matching.vocabulary import Template, Vocabulary, Word
+from tdg_runtime.core.matching.vocabulary import Vocabulary
 from tdg_runtime.core.spotting.model import SpottingModel
 from tdg_runtime.core.training.holds import PoseFinder
 from tdg_runtime.core.training.model import Model
 from tdg_runtime.core.training.ordinary import OrdinaryLearner
 from tdg_runtime.core.training.pack import Pack
 from tdg_runtime.core.training.parts import PartFinder
+from tdg_runtime.core.training.separation import Separation
 from tdg_runtime.core.training.spaces import SpaceLearner
+from tdg_runtime.core.training.steps import BONE_FRAMES, StepLearner
+from tdg_runtime.core.training.templates import TemplateMaker
+from tdg_runtime.core.training.thresholds import ThresholdLearner
 from tdg_runtime.core.training.variants import VariantMaker
-from tdg_runtime.core.training.vkm import ThresholdLearner
-from tdg_runtime.core.training.ways import count_ways, nth_way
+from tdg_runtime.core.training.vkm import VoightKampff
+from tdg_runtime.core.training.ways import count_ways
 
-# A size may differ by these log ratios with no penalty. A body gives its gestures a scale.
-SIZE_SLACK, BODY_SIZE_SLACK = 0.15, 0.35
-HIGHEST_THRESHOLD = 1e20  # accepts anything, and is still far below a template that is switched off
-GATHER, SPACE, TEMPLATES, POSES, THRESHOLDS, WORDS, PREFIXES, PARTS, SEGMENTS, ORDINARY, DONE = (
-    range(11)
-)
+(
+    GATHER,
+    SPACE,
+    TEMPLATES,
+    POSES,
+    WORDS,
+    THRESHOLDS,
+    PREFIXES,
+    PARTS,
+    SEGMENTS,
+    STEPS,
+    ORDINARY,
+    DONE,
+) = range(12)
 
 
 class Learner:
@@ -47,14 +55,15 @@ class Learner:
     _asked: int = 0
     _index: int = 0
     _templates: int = 0
-    _gesture: int = 0
-    _example: int = 0
-    _way: int = 0
     _space: Space
     _spaces: SpaceLearner
     _variants: VariantMaker
+    _maker: TemplateMaker
     _poses: PoseFinder
     _thresholds: ThresholdLearner
+    _separation: Separation
+    _vkm: VoightKampff
+    _steps: StepLearner
     _parts: PartFinder
     _ordinary: OrdinaryLearner
 
@@ -76,16 +85,22 @@ class Learner:
             finished = self._make_templates()
         elif stage == POSES:
             finished = not self._device.has_joints or self._find_poses()
-        elif stage == THRESHOLDS:
-            finished = self._config.threshold > 0 or self._learn_thresholds()
         elif stage == WORDS:
             finished = self._finish_words()
+        elif stage == THRESHOLDS and self._config.threshold_rule == tdg.THRESHOLD_RULE_VKM:
+            finished = self._config.threshold > 0 or self._run_vkm()
+        elif stage == THRESHOLDS:
+            finished = self._config.threshold > 0 or self._learn_thresholds()
         elif stage == PREFIXES:
             finished = self._make_prefixes()
         elif stage == PARTS:
             finished = not (self._config.strokes and self.model.several) or self._find_parts()
         elif stage == SEGMENTS:
             finished = not self._config.streams or self._make_segments()
+        elif stage == STEPS:
+            finished = (
+                not (self._config.streams and self.model.spotting.by_steps) or self._walk_examples()
+            )
         else:
             wanted = (
                 self._config.streams
@@ -145,51 +160,18 @@ class Learner:
                 model, self._config, self._space, model.pack.count, self._templates
             )
             self._variants = VariantMaker(self, self._space)
+            self._maker = TemplateMaker(self, model, self._variants)
         elif self._turn(int(self._config.strokes != 0)):
             model.classifier = StrokeClassifier(model, model.vocabulary)
             if model.several:
                 model.classifier.clouds = Clouds(model, self._templates, self._space.axes)
         elif self._turn(self._templates):
-            self._make_template(self._index)
+            self._maker.make(self._index)
         elif self._turn(model.vocabulary.bank.envelopes):
             model.vocabulary.bank.fill_envelope(self._index)
         else:
             return True
         return False
-
-    def _make_template(self, index: int) -> None:
-        model, vocabulary, gesture = self.model, self.model.vocabulary, self._gesture
-        examples, options = model.examples_of(gesture), model.pack.gestures[gesture].options
-        example = examples[self._example]
-        if self._way == 0:
-            self._variants.take(example)
-            if self._example == 0:
-                vocabulary.words[gesture] = Word(vocabulary)
-                vocabulary.words[gesture].first = index
-        way = nth_way(options, example.several, self._way)
-        vocabulary.templates[index] = template = Template(
-            vocabulary, gesture, self._example, example.several
-        )
-        template.path, vocabulary.words[gesture].stop = (
-            self._variants.make(template, way),
-            index + 1,
-        )
-        vocabulary.bank.query.describe(template.path)
-        vocabulary.bank.put(index, vocabulary.bank.query)
-        if self._config.strokes:
-            classifier, clouds = model.classifier, model.classifier.clouds
-            classifier.shortest_example = min(classifier.shortest_example, template.path.length)
-            if clouds is not None:
-                points = (
-                    self._variants.placed(example, way.player)
-                    if example.several
-                    else template.path.rows
-                )
-                clouds.describe(points, example.ink.breaks)
-                clouds.put(index)
-        self._way = (self._way + 1) % count_ways(options, example.several)
-        self._example = (self._example + (self._way == 0)) % len(examples)
-        self._gesture += self._way == 0 and self._example == 0
 
     def _find_poses(self) -> bool:
         model, vocabulary = self.model, self.model.vocabulary
@@ -207,47 +189,51 @@ class Learner:
             self._poses.allocate()
         elif vocabulary.poses is not None and self._turn(self._poses.postures):
             self._poses.add(vocabulary.poses, self._index)
-        elif vocabulary.poses is not None and self._turn(self._poses.postures):
-            vocabulary.poses.settle(self._index)
-        else:
-            return True
-        return False
-
-    def _learn_thresholds(self) -> bool:
-        if self._turn(1):
-            self._thresholds = ThresholdLearner(self, self.model.vocabulary)
-        elif self._turn(self._thresholds.examples):
-            self._thresholds.add_example(self._index)
-        elif self._turn(self._thresholds.seeds):
-            self._thresholds.add_seed(self._index)
-        elif self._turn(self._thresholds.samples):
-            self._thresholds.sample(self._index)
-        elif self._turn(3):
-            self._thresholds.separate(self._index, self._beta)
-        elif self._turn(self._thresholds.examples):
-            self._thresholds.set_threshold(self._index)
         else:
             return True
         return False
 
     def _finish_words(self) -> bool:
-        """Give each gesture its slack in size, and the thresholds that are not learned."""
         if not self._turn(self.model.pack.count):
             return True
-        vocabulary, config = self.model.vocabulary, self._config
-        word = vocabulary.words[self._index]
-        size_matters = self.model.pack.gestures[self._index].options & tdg.OPTION_SIZE_MATTERS
-        for i in range(word.first, word.stop):
-            template = vocabulary.templates[i]
-            if config.threshold:
-                template.threshold = min(config.threshold, HIGHEST_THRESHOLD)
-            elif template.motionless:
-                template.threshold = POSE_THRESHOLD * math.sqrt(self._beta) * config.inflation
-            vocabulary.loosest = max(vocabulary.loosest, template.threshold)
-            if size_matters or self._device.has_joints:
-                slack = SIZE_SLACK if size_matters else BODY_SIZE_SLACK
-                set_lane(vocabulary.bank.slacks, i // WIDTH, i % WIDTH, slack)
-        vocabulary.weigh(self._index, 1.0)
+        self._maker.finish(self._index, self._beta)
+        return False
+
+    def _learn_thresholds(self) -> bool:
+        model = self.model
+        if self._turn(1):
+            self._thresholds = ThresholdLearner(self, model.vocabulary, self._beta)
+            self._separation = Separation(self, model, self._variants)
+        elif self._turn(self._separation.count):
+            self._separation.add(self._index)
+        elif self._turn(self._separation.count):
+            self._separation.measure(self._index)
+        elif self._turn(len(model.vocabulary.templates)):
+            if not self._thresholds.vary(self._index):
+                self._turns -= 1
+        elif self._turn(len(model.vocabulary.templates)):
+            self._thresholds.outline(self._index)
+        elif self._turn(len(model.vocabulary.templates)):
+            self._thresholds.settle(self._index, self._separation)
+        else:
+            return True
+        return False
+
+    def _run_vkm(self) -> bool:
+        if self._turn(1):
+            self._vkm = VoightKampff(self, self.model.vocabulary)
+        elif self._turn(self._vkm.examples):
+            self._vkm.add_example(self._index)
+        elif self._turn(self._vkm.seeds):
+            self._vkm.add_seed(self._index)
+        elif self._turn(self._vkm.samples):
+            self._vkm.sample(self._index)
+        elif self._turn(3):
+            self._vkm.separate(self._index, self._beta)
+        elif self._turn(self._vkm.examples):
+            self._vkm.set_threshold(self._index)
+        else:
+            return True
         return False
 
     def _make_prefixes(self) -> bool:
@@ -273,6 +259,8 @@ class Learner:
         model, templates = self.model, self.model.vocabulary.templates
         if self._turn(1):
             model.spotting = SpottingModel(model, model.vocabulary)
+        elif not model.spotting.by_machete:
+            return True
         elif self._turn(len(templates)):
             if not model.spotting.segments.simplify(self._index, templates[self._index].path):
                 self._turns -= 1
@@ -281,6 +269,28 @@ class Learner:
         elif self._turn(len(templates)):
             model.spotting.segments.fill(self._index, templates[self._index].path)
             model.spotting.sketches.put(self._index, templates[self._index].path)
+        else:
+            return True
+        return False
+
+    def _walk_examples(self) -> bool:
+        model, count = self.model, len(self.model.vocabulary.templates)
+        if self._turn(1):
+            self._steps = StepLearner(self, model, self._variants, self._beta)
+        elif self._turn(BONE_FRAMES):
+            self._steps.study_bones(self._index)
+        elif self._turn(1):
+            self._steps.join_bones()
+        elif self._turn(count):
+            self._steps.measure(self._index)
+        elif self._turn(1):
+            self._steps.choose_stride()
+        elif self._turn(count):
+            self._steps.count(self._index)
+        elif self._turn(1):
+            model.spotting.steps.allocate()
+        elif self._turn(count):
+            self._steps.fill(self._index)
         else:
             return True
         return False

@@ -2,9 +2,10 @@
 
 from tdg_runtime.core.geometry.space import Player
 from tdg_runtime.core.machine import Owner, Vector, new
+from tdg_runtime.core.spotting.intake import LATEST_TIME
 from tdg_runtime.core.spotting.model import SpottingModel
 from tdg_runtime.core.spotting.spotter import Spotter
-from tdg_runtime.core.spotting.stream import LATEST_TIME, Stream
+from tdg_runtime.core.spotting.stream import Stream
 from tdg_runtime.core.training.pack import Example, Examples
 
 MARGIN = 0.9  # a threshold goes to this share of what would have fired
@@ -42,13 +43,12 @@ class OrdinaryLearner:
         elif movement is None:
             return self._end_pass()
         elif self._next < movement.ink.count:
-            if abs(movement.clock(self._next)) < LATEST_TIME:
-                stream.push(
-                    movement.ink.points[self._next], movement.clock(self._next), Player(0.0, False)
-                )
+            t = movement.clock(self._next, vocabulary.space.device)
+            if abs(t) < LATEST_TIME:
+                stream.intake.push(movement.ink.points[self._next], t, Player(0.0, False))
             self._next += 1
         else:
-            stream.end()
+            stream.intake.end()
             self._movement, self._next = movement.next, 0
         return False
 

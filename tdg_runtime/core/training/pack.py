@@ -22,7 +22,6 @@ from tdg_runtime.core.machine import (
 from tdg_runtime.core.training.ways import count_ways
 
 KEPT_ATTEMPTS = 3  # at each gesture, the latest
-UNTIMED_RATE = 60.0  # samples a second, for an example that has no times
 
 
 class Example:
@@ -48,9 +47,11 @@ class Example:
     def several(self) -> bool:
         return len(self.ink.breaks) > 0
 
-    def clock(self, index: int) -> float:
+    def clock(self, index: int, device: Device) -> float:
         """Seconds since its first sample."""
-        return self.ink.times[index] - self.ink.times[0] if self.timed else index / UNTIMED_RATE
+        return (
+            self.ink.times[index] - self.ink.times[0] if self.timed else index / device.usual_rate
+        )
 
     def copy(self, owner: Owner) -> "Example":
         ink = self.ink

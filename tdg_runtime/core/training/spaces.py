@@ -74,7 +74,7 @@ class SpaceLearner:
                 places, of_places = places + 1, of_places + self._spread(v)
         if device.has_joints:
             space.gains[0] = device.travel * math.sqrt(space.vectors - 1)
-            if device.upright:
+            if device.upright and space.given_width == 3:
                 find_the_front(self, space, self._starts, self._variances)
         for v in range(space.vectors):
             if device.kind == tdg.DEVICE_INERTIAL:

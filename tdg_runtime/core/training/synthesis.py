@@ -1,4 +1,4 @@
-"""Plausible variants of a path: by stochastic resampling (GPSR, chapter 8), or by bending space."""
+"""Plausible variants of a path: by warping it, or by stochastic resampling (GPSR, chapter 8)."""
 
 import math
 
@@ -8,6 +8,7 @@ from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.devices import Device
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.vectors import TINY, centre_and_radius, clamp, copy, distance, fill
+from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, width
 from tdg_runtime.core.training.chance import Chance
 
@@ -15,7 +16,8 @@ VARIANCE = 0.25  # of GPSR's intervals
 REMOVALS = 2
 MOST_POINTS = 256  # that a count rule gives
 WARP_POINTS, WAVES = 128, 6
-WOBBLE = 0.035  # of a path's diagonal
+PACE = 0.3  # the deviation of the logarithm by which a part of a path is lengthened
+DRIFT = 0.1  # radians, the deviation of its course
 MOST_SHEARS = 8  # other axes that lean into each; a body's 63 would cost eight times as much
 OUTLINE_POINTS = 33
 _WAVES = np.cos(np.pi * np.outer(np.linspace(0, 1, WARP_POINTS), np.arange(1, WAVES + 1)))
@@ -35,6 +37,7 @@ class Synthesiser:
     _radius: float = 0.0
     _diagonal: float = 0.0
     _gains: Matrix
+    _paces: Vector
     _shifts: Ints
     _doubled: Vector
     _here: Vector
@@ -49,6 +52,7 @@ class Synthesiser:
             new(self, Matrix, MOST_SHEARS, axes),
         )
         self._shifts, self._doubled = new(self, Ints, MOST_SHEARS), new(self, Vector, 2 * axes)
+        self._paces = new(self, Vector, WAVES)
         self._centre, self._here, self._before = (
             new(self, Vector, axes),
             new(self, Vector, axes),
@@ -59,6 +63,15 @@ class Synthesiser:
         path.resample(0.0, path.length, self._outline)
         self._path, self._diagonal = path, max(path.diagonal, TINY)
         self._radius = centre_and_radius(self._outline, self._centre)
+
+    def vary(self, config: Config, device: Device) -> None:
+        """Make a whole variant by the method that `config` names."""
+        if config.synthesiser == tdg.SYNTHESISER_GPSR:
+            self.resample_stochastically(self.optimal_count(config.count_rule, device), REMOVALS)
+        else:
+            self.warp()
+        self.slant(config.slant)
+        self.settle()
 
     def optimal_count(self, rule: int, device: Device) -> int:
         """How many points give variants that look like people's (8.2), or that score like them (9.3.2)."""
@@ -101,16 +114,27 @@ class Synthesiser:
                 )
             copy(self._here, self._before)
 
-    def wobble(self) -> None:
-        """Drift slowly off the path."""
-        points = self.begin(WARP_POINTS)
+    def warp(self) -> None:
+        """Lengthen some parts of the path, shorten others, and drift slowly off its course."""
+        points, axes, before = self.begin(WARP_POINTS), width(self._points), self._before
         self._path.resample(0.0, self._path.length, points)
-        self._draw_gains(WAVES, WOBBLE * self._diagonal / math.sqrt(width(points)))
-        for i in range(WARP_POINTS):
-            self.shares[i] = i / (WARP_POINTS - 1)
+        stride, paces = self._path.length / (WARP_POINTS - 1), self._paces
+        self._draw_gains(WAVES, DRIFT * stride * math.sqrt(2 / (WAVES * axes)))
+        for wave in range(WAVES):
+            paces[wave] = self.chance.normal() * PACE * math.sqrt(2 / WAVES)
+        copy(points[0], before)
+        self.shares[0] = 0.0
+        for i in range(1, WARP_POINTS):
+            self.shares[i], point, last, pace = i / (WARP_POINTS - 1), points[i], points[i - 1], 0.0
             for wave in range(WAVES):
-                for axis in range(width(points)):
-                    points[i][axis] += self._gains[wave][axis] * _WAVES[i, wave]
+                pace += paces[wave] * _WAVES[i, wave]
+            gain = math.exp(pace)
+            for axis in range(axes):
+                here = point[axis]
+                point[axis], before[axis] = last[axis] + (here - before[axis]) * gain, here
+            for wave in range(WAVES):
+                for axis in range(axes):
+                    point[axis] += self._gains[wave][axis] * _WAVES[i, wave]
 
     def begin(self, count: int) -> Matrix:
         """A variant of this many points to fill in, the first of which is the origin."""

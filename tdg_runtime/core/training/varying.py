@@ -37,7 +37,7 @@ class Varier:
             )
             synthesiser.resample_stochastically(count, removals)
         else:
-            synthesiser.wobble()
+            synthesiser.warp()
             synthesiser.slant(config.slant)
         synthesiser.settle()
         count = len(synthesiser.variant)

@@ -1,4 +1,4 @@
-"""The Voight-Kampff Machine (chapter 9): the rejection threshold."""
+"""The Voight-Kampff Machine (chapter 9): the published way to learn a threshold."""
 
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.geometry.path import Path
@@ -7,9 +7,10 @@ from tdg_runtime.core.lanes import FAR, WIDTH
 from tdg_runtime.core.machine import Cube, Ints, Matrix, Owner, Vector, new
 from tdg_runtime.core.matching.bank import Bank, query_for
 from tdg_runtime.core.matching.query import Query
+from tdg_runtime.core.matching.thresholds import Thresholds
 from tdg_runtime.core.matching.vocabulary import Template, Vocabulary
 from tdg_runtime.core.training.mincer import STEPS, fill_steps, mince, splice, turn_at_random
-from tdg_runtime.core.training.synthesis import MOST_POINTS, REMOVALS, Synthesiser
+from tdg_runtime.core.training.synthesis import MOST_POINTS, Synthesiser
 
 SAMPLES = 1500  # of each kind, however large the pack is
 MOST_SEEDS = 60
@@ -19,9 +20,10 @@ CROWD_REACH = 2.5  # times the plain threshold, within which examples count as o
 # tests/test_stages.py runs it.
 CROWD_SCALES = (1.3375, 1.15, 1.1, 1.075, 1.025, 0.9875, 0.9, 0.9, 0.9, 0.8875)
 LEAST_THRESHOLD = 1e-9
+LENIENCY = 1.5  # whoever draws a stroke means something by it, so it needs less proof than a stream
 
 
-class ThresholdLearner:
+class VoightKampff:
     """Learns from the moving examples as they are. Each of its methods is a stage of `Learner`."""
 
     examples: int = 0
@@ -42,7 +44,6 @@ class ThresholdLearner:
     _positives: Vector
     _negatives: Vector
     _each: int
-    _gpsr_points: int = 0
     _threshold: float = 0.0
     _reach: float = 0.0
 
@@ -89,17 +90,12 @@ class ThresholdLearner:
         if number == 0 and not negative:
             synthesiser.study(self._seed(seed).path)
             self._seed_query.describe(self._seed(seed).path)
-            self._gpsr_points = synthesiser.optimal_count(
-                config.count_rule, self._vocabulary.space.device
-            )
         if negative:
             self._make_near_miss(seed)
-        elif config.synthesiser == tdg.SYNTHESISER_GPSR:
-            synthesiser.resample_stochastically(self._gpsr_points, REMOVALS)
+            synthesiser.slant(config.slant)
+            synthesiser.settle()
         else:
-            synthesiser.wobble()
-        synthesiser.slant(config.slant)
-        synthesiser.settle()
+            synthesiser.vary(config, self._vocabulary.space.device)
         self._path.trace(synthesiser.variant)
         batch.query.describe(self._path if self._path.count > 1 else self._seed(seed).path)
         lanes = number % WIDTH + 1
@@ -118,10 +114,7 @@ class ThresholdLearner:
         if step < 2:
             sort(self._negatives if step else self._positives)
         elif self.samples:
-            self._threshold = (
-                best_cut(self._positives, self._negatives, beta)
-                * self._vocabulary.space.device.inflation
-            )
+            self._threshold = best_cut(self._positives, self._negatives, beta)
             self._reach = CROWD_REACH * best_cut(self._positives, self._negatives, 1.0)
 
     def set_threshold(self, index: int) -> None:
@@ -150,8 +143,10 @@ class ThresholdLearner:
             * CROWD_SCALES[min(crowd, len(CROWD_SCALES) - 1)]
             * vocabulary.config.inflation
         )
+        stream = max(threshold, LEAST_THRESHOLD)
+        thresholds = Thresholds(LENIENCY * stream, LENIENCY * stream, stream)
         for template in range(self._firsts[index], vocabulary.example_stop(self._firsts[index])):
-            vocabulary.templates[template].threshold = max(threshold, LEAST_THRESHOLD)
+            vocabulary.set_thresholds(template, thresholds)
 
     def _example(self, index: int) -> Template:
         return self._vocabulary.templates[self._firsts[index]]

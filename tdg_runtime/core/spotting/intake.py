@@ -1,0 +1,127 @@
+"""Screens one source's samples as they arrive: for gaps, jumps, strays, and more than are needed."""
+
+import math
+
+from tdg_runtime.core.geometry.space import Player, Space, sample_distance
+from tdg_runtime.core.geometry.strays import ABRUPT, RETURN
+from tdg_runtime.core.geometry.vectors import copy, squared_distance
+from tdg_runtime.core.machine import Owner, Vector, new
+from tdg_runtime.core.spotting.backlog import BREAK, RESET, SAMPLE, Backlog, Item
+
+SHORTEST_INTERVAL = 0.0075  # seconds; samples that come faster add nothing to a hand's movement
+CLOCK_RESTART = 1.0  # a timestamp that is further back than this comes from a new clock
+LONGEST_SILENCE = 0.9  # no gesture spans a longer time without samples
+DROPOUT = 0.2  # seconds; nor a shorter one, if tracking was lost or the hand went far in it
+JUMP, JUMP_AFTER_DROPOUT = 6.0, 1.5  # times the longest recent step
+STEP_DECAY = 0.99  # of the longest recent step, at each shorter one
+FORGET = 60.0  # seconds without samples, after which a source starts from nothing
+LATEST_TIME = 1e13  # seconds; past this, a float cannot tell one frame from the next
+GLINT = 0.06  # seconds for which a stray sample may stand, or be repeated
+ROOM = 6  # items: two samples, each after a break; then a break and a reset to end it
+
+
+class Intake:
+    """It must `start` before it takes a sample."""
+
+    space: Space
+    seen: float = -math.inf
+    """The time of the last usable sample."""
+    lost: bool = False
+    """Whether an unusable one has come since."""
+    _previous: Vector
+    _has_previous: bool = False
+    _stamp: float = -math.inf
+    _kept: float = -math.inf
+    _longest_step: float = 0.0
+    _last_step: float = 0.0
+    _doubted: Vector
+    """A sample that came abruptly. The next one shows whether it was a stray."""
+    _doubt: Item
+    _in_doubt: bool = False
+    _doubt_jump: float = JUMP
+    _backlog: Backlog
+
+    def __init__(self, owner: Owner, backlog: Backlog, dimensions: int) -> None:
+        self._backlog, self._previous = backlog, new(self, Vector, dimensions)
+        self._doubted = new(self, Vector, dimensions)
+        self._doubt = Item(SAMPLE, 0.0, 0.0, 0.0, Player(0.0, False))
+
+    def start(self, space: Space) -> None:
+        self.space, self.seen, self._longest_step = space, -math.inf, 0.0
+        self._has_previous = self._in_doubt = False
+
+    def push(self, sample: Vector, t: float, player: Player) -> None:
+        if not self._backlog.has_room(ROOM):
+            self._backlog.grow()
+        silence, later, self._stamp = t - self.seen, t > self._stamp, t
+        if -CLOCK_RESTART < silence < 0:
+            t = self.seen
+        elif silence > FORGET:
+            self.end()
+        elif silence < 0 or silence > LONGEST_SILENCE or (self.lost and silence > DROPOUT):
+            self._interrupt()
+        self.seen, self.lost = t, False
+
+        if self._in_doubt:
+            self._settle_doubt(sample, t)
+        if not self._has_previous:
+            self._keep(Item(SAMPLE, t, 0.0, 0.0, player), sample, JUMP)
+            return
+        too_soon = later and t - self._kept < SHORTEST_INTERVAL
+        if self._in_doubt or too_soon or squared_distance(sample, self._previous) == 0:
+            return
+        space = self.space
+        moved = sample_distance(space.device, sample, self._previous)
+        item = Item(SAMPLE, t, moved, t - self._kept, player)
+        jump = JUMP_AFTER_DROPOUT if silence > DROPOUT else JUMP
+        abrupt = 0 < ABRUPT * self._last_step < moved and moved > self._longest_step
+        if abrupt and space.device.may_stray:
+            copy(sample, self._doubted)
+            self._doubt, self._doubt_jump, self._in_doubt = item, jump, True
+        else:
+            self._keep(item, sample, jump)
+
+    def end(self) -> None:
+        """From here on, behave as a new source would. `push` has left room for this."""
+        if self.seen > -math.inf:
+            self._interrupt()
+            self._mark(RESET)
+        self.seen = -math.inf
+
+    def _settle_doubt(self, sample: Vector, t: float) -> None:
+        """Keep the doubted sample, unless the path has come straight back from it."""
+        doubt, device = self._doubt, self.space.device
+        if t - doubt.t < GLINT and squared_distance(sample, self._doubted) == 0:
+            return
+        self._in_doubt = False
+        if t - doubt.t > DROPOUT or (
+            sample_distance(device, sample, self._previous) > RETURN * doubt.moved
+        ):
+            self._keep(doubt, self._doubted, self._doubt_jump)
+
+    def _keep(self, item: Item, sample: Vector, jump: float) -> None:
+        """Queue it, after a break if it has moved by over `jump` times the longest recent step."""
+        moved, longest = item.moved, self._longest_step
+        if 0 < jump * longest < moved and moved > _least_jump(self.space):
+            self._interrupt()
+            item = Item(SAMPLE, item.t, 0.0, 0.0, item.player)
+        else:
+            self._longest_step = moved if moved > longest else longest * STEP_DECAY
+        copy(sample, self._previous)
+        self._has_previous, self._kept, self._last_step = True, item.t, item.moved
+        self._backlog.append(item, sample)
+
+    def _interrupt(self) -> None:
+        if self._has_previous:
+            self._mark(BREAK)
+        self._has_previous, self._in_doubt, self._longest_step = False, False, 0.0
+
+    def _mark(self, kind: int) -> None:
+        self._backlog.append(
+            Item(kind, self._kept, 0.0, 0.0, Player(0.0, False)), self._previous[:0]
+        )
+
+
+def _least_jump(space: Space) -> float:
+    """A still body's steps are tiny, and the first of a snap is no jump."""
+    return space.size * math.sqrt(space.device.dimensions / 3) / 2

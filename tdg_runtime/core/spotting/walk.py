@@ -1,0 +1,132 @@
+"""Cuts a movement into steps of one length, so that its pace and its rests make no difference."""
+
+import math
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.geometry.space import Space, joint_distance
+from tdg_runtime.core.geometry.vectors import TINY, copy, distance
+from tdg_runtime.core.machine import Ints, Owner, Singles, Vector, new
+
+SIZE_MEMORY = 1.0  # seconds over which a body's size is averaged, since trackers stretch bones
+SAME_INSTANT = 1 / 120  # seconds that a sample counts for if it shares its time with the last
+MOST_STEPS = 24  # in one sample; any more is a jump
+# The weights below were chosen on half of `boxing` and of `hand`. A joint's movement has weight 1.
+BODY_TRAVEL, HAND_TRAVEL = 0.3, 0.6  # for the movement of all joints together
+SPAN = 1.5  # for a change in one of a hand's spans
+JOINT_POSTURE, SPAN_POSTURE = 0.85, 2.9  # for where the joints are, and how wide the spans
+
+
+class Gait:
+    """How one pack's movements are measured. `training/steps.py` fills it in."""
+
+    space: Space
+    stride: float = 0.0
+    """The length of a step."""
+    joints: int
+    spans: int
+    """A hand has one for each joint: its distance from one a third of the way round.
+
+    They follow the fingers whichever way the wrist is turned.
+    """
+    bones: Ints
+    """For each joint, the one that it is joined to."""
+    radius_per_bone: float = 1.0
+    """A body's radius over the length of all its bones, which no posture changes."""
+
+    def __init__(self, owner: Owner, space: Space) -> None:
+        self.space, self.joints = space, space.vectors - 1 if space.device.has_joints else 0
+        self.spans = self.joints if space.device.kind == tdg.DEVICE_HAND else 0
+        self.bones = new(self, Ints, self.joints)
+
+    @property
+    def axes(self) -> int:
+        """Of a step's direction."""
+        return self.space.axes + self.spans
+
+    @property
+    def posture_axes(self) -> int:
+        return 3 * self.joints + self.spans
+
+    def bone_length(self, point: Vector) -> float:
+        total = 0.0
+        for joint in range(self.joints):
+            total += joint_distance(point, joint, self.bones[joint])
+        return total
+
+
+class Walk:
+    """`follow` each point, and then `step` for as long as it is `behind`."""
+
+    direction: Singles
+    """Of the last step, as a unit vector."""
+    posture: Singles
+    """Where that left the joints. It is empty for a device that has none."""
+    target: Vector
+    """Where the movement has got to, smoothed and in units of the body's size."""
+    _gait: Gait
+    _here: Vector
+    _gap: float = 0.0
+    _measured: Vector
+    _centre: Vector
+    _size: float = 0.0
+
+    def __init__(self, owner: Owner, gait: Gait) -> None:
+        self._gait, self._centre = gait, new(self, Vector, 3)
+        self.direction, self.posture = (
+            new(self, Singles, gait.axes),
+            new(self, Singles, gait.posture_axes),
+        )
+        self.target, self._here = new(self, Vector, gait.axes), new(self, Vector, gait.axes)
+        self._measured = new(self, Vector, gait.axes)
+
+    @property
+    def behind(self) -> bool:
+        return self._gap >= self._gait.stride
+
+    def follow(self, point: Vector, duration: float, fresh: bool) -> bool:
+        """Take a point of the gait's space, which if `fresh` begins a path. False at a jump."""
+        target, measured = self.target, self._measured
+        duration = duration if duration > 0 else SAME_INSTANT
+        if self._gait.joints:
+            self._measure_body(point, duration, fresh)
+        else:
+            copy(point, measured)
+        if fresh:
+            copy(measured, target)
+        share = 1 - math.exp(-duration / self._gait.space.device.lag)
+        for axis in range(len(target)):
+            target[axis] += share * (measured[axis] - target[axis])
+        self._gap = distance(target, self._here)
+        if not fresh and self._gap < MOST_STEPS * self._gait.stride:
+            return True
+        copy(target, self._here)
+        self._gap = 0.0
+        return fresh
+
+    def step(self) -> None:
+        gait, here, to_unit = self._gait, self._here, 1 / self._gap
+        for axis in range(len(here)):
+            self.direction[axis] = unit = (self.target[axis] - here[axis]) * to_unit
+            here[axis] += unit * gait.stride
+        self._gap -= gait.stride
+        for axis in range(3 * gait.joints):
+            self.posture[axis] = here[3 + axis] * JOINT_POSTURE
+        for axis in range(3 * gait.joints, len(self.posture)):
+            self.posture[axis] = here[3 + axis] * (SPAN_POSTURE / SPAN)
+
+    def _measure_body(self, point: Vector, duration: float, fresh: bool) -> None:
+        gait, out = self._gait, self._measured
+        size = gait.bone_length(point) * gait.radius_per_bone
+        self._size = size if fresh else self._size
+        self._size += (size - self._size) * min(duration / SIZE_MEMORY, 1.0)
+        to_size = 1 / max(self._size, math.sqrt(TINY))
+        travel = (HAND_TRAVEL if gait.spans else BODY_TRAVEL) * to_size / gait.space.gains[0]
+        for axis in range(3):  # summed from its moves, so that a change of size moves nothing
+            out[axis] = 0.0 if fresh else out[axis] + (point[axis] - self._centre[axis]) * travel
+            self._centre[axis] = point[axis]
+        to_mean = to_size / math.sqrt(gait.joints)
+        for axis in range(3, len(point)):
+            out[axis] = point[axis] * to_mean
+        for joint in range(gait.spans):
+            across = (joint + (gait.joints + 1) // 3) % gait.joints
+            out[len(point) + joint] = joint_distance(point, joint, across) * SPAN * to_mean

@@ -1,0 +1,92 @@
+"""Fills a vocabulary with a template for each way of performing each example."""
+
+import math
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.geometry.path import is_straight
+from tdg_runtime.core.interface import Config
+from tdg_runtime.core.lanes import WIDTH, set_lane
+from tdg_runtime.core.machine import Owner
+from tdg_runtime.core.matching.poses import pose_thresholds
+from tdg_runtime.core.matching.thresholds import Thresholds
+from tdg_runtime.core.matching.vocabulary import Template, Word
+from tdg_runtime.core.training.model import Model
+from tdg_runtime.core.training.variants import VariantMaker
+from tdg_runtime.core.training.ways import count_ways, nth_way
+
+# A size may differ by these log ratios with no penalty. The second is for a device with a scale.
+SIZE_SLACK, SCALE_SLACK = 0.15, 0.35
+HIGHEST_THRESHOLD = 1e20  # accepts anything, and is still far below a template that is switched off
+
+
+class TemplateMaker:
+    """`make` each template in order. Once it is known which are poses, `finish` each gesture."""
+
+    _model: Model
+    _config: Config
+    _variants: VariantMaker
+    _gesture: int = 0
+    _example: int = 0
+    _way: int = 0
+
+    def __init__(self, owner: Owner, model: Model, variants: VariantMaker) -> None:
+        self._model, self._config, self._variants = model, model.vocabulary.config, variants
+
+    def make(self, index: int) -> None:
+        model, vocabulary, gesture = self._model, self._model.vocabulary, self._gesture
+        examples, options = model.examples_of(gesture), model.pack.gestures[gesture].options
+        example = examples[self._example]
+        if self._way == 0:
+            self._variants.take(example)
+            if self._example == 0:
+                vocabulary.words[gesture] = Word(vocabulary)
+                vocabulary.words[gesture].first = index
+        way = nth_way(options, example.several, self._way)
+        vocabulary.templates[index] = template = Template(
+            vocabulary, gesture, self._example, example.several
+        )
+        template.path, vocabulary.words[gesture].stop = (
+            self._variants.make(template, way),
+            index + 1,
+        )
+        template.way, template.straight = self._way, is_straight(template.path)
+        vocabulary.bank.query.describe(template.path)
+        vocabulary.bank.put(index, vocabulary.bank.query)
+        if self._config.strokes:
+            classifier, clouds = model.classifier, model.classifier.clouds
+            classifier.shortest_example = min(classifier.shortest_example, template.path.length)
+            if clouds is not None:
+                points = (
+                    self._variants.placed(example, way.player)
+                    if example.several
+                    else template.path.rows
+                )
+                clouds.describe(points, example.ink.breaks)
+                clouds.put(index)
+        self._way = (self._way + 1) % count_ways(options, example.several)
+        self._example = (self._example + (self._way == 0)) % len(examples)
+        self._gesture += self._way == 0 and self._example == 0
+
+    def finish(self, gesture: int, beta: float) -> None:
+        """Give a gesture its slack in size, and the thresholds that are not learned."""
+        vocabulary, config = self._model.vocabulary, self._config
+        word = vocabulary.words[gesture]
+        options = self._model.pack.gestures[gesture].options
+        word.size_matters = size_matters = options & tdg.OPTION_SIZE_MATTERS != 0
+        for i in range(word.first, word.stop):
+            template = vocabulary.templates[i]
+            if config.threshold:
+                given = min(config.threshold, HIGHEST_THRESHOLD)
+                vocabulary.set_thresholds(i, Thresholds(given, given, given))
+            elif template.motionless:
+                examples, scale = (
+                    len(self._model.examples_of(gesture)),
+                    math.sqrt(beta) * config.inflation,
+                )
+                vocabulary.set_thresholds(
+                    i, pose_thresholds(vocabulary.space.flat, examples, scale)
+                )
+            if size_matters or vocabulary.space.device.has_scale:
+                slack = SIZE_SLACK if size_matters else SCALE_SLACK
+                set_lane(vocabulary.bank.slacks, i // WIDTH, i % WIDTH, slack)
+        vocabulary.weigh(gesture, 1.0)
