@@ -1,6 +1,7 @@
 """The Python API."""
 
 import ctypes
+import itertools
 import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
@@ -10,7 +11,7 @@ from time import perf_counter
 import dollarpy
 import numpy as np
 
-from benchmarks.datasets import chosen, packs
+from benchmarks.datasets import chosen, labelled, packs
 from benchmarks.measure import Result, best_of
 from tdg_runtime import GesturePack, Recognizer, Runtime, native
 from tdg_runtime.evaluation.dataset import Person, find_people, read_person
@@ -56,6 +57,29 @@ def per_sample(data: Path) -> Iterator[Result]:
         yield Result(
             f"`push` + `update` per sample, {size * 10} examples", seconds / count, "µs", target
         )
+
+
+def per_body_sample(data: Path) -> Iterator[Result]:
+    """The streams of `boxing`, in which someone is always moving."""
+    everyone = [read_person(folder, "skeleton") for folder in find_people(data / "boxing")]
+    examples = list(labelled(person.examples for person in everyone))
+    streams = [samples for person in everyone for samples, _ in person.streams]
+    frames = [list(zip(each.points, each.times.tolist(), strict=True)) for each in streams]
+
+    def play(runtime: Runtime, laps: Iterator[int]) -> None:
+        for stream in frames:
+            since = 20.0 * next(laps)
+            for point, t in stream:
+                runtime.push(point, since + t)
+                runtime.update(since + t)
+
+    for count, target in ((28, "20 µs"), (280, "")):
+        pack = everyone[0].examples.with_examples(
+            itertools.islice(itertools.cycle(examples), count)
+        )
+        seconds = best_of(partial(play, Runtime(pack, None), itertools.count()), 3)
+        what = f"`push` + `update` per skeleton sample, {count} examples"
+        yield Result(what, seconds / sum(map(len, frames)), "µs", target)
 
 
 def per_sample_in_c(data: Path) -> Iterator[Result]:
@@ -192,4 +216,13 @@ def classify(data: Path) -> Iterator[Result]:
     yield Result("Peer: `dollarpy`, 10 examples", seconds / len(strokes[::5]), "ms")
 
 
-BENCHMARKS = [per_sample, per_sample_in_c, many_sources, busy_frames, budget, learning, classify]
+BENCHMARKS = [
+    per_sample,
+    per_body_sample,
+    per_sample_in_c,
+    many_sources,
+    busy_frames,
+    budget,
+    learning,
+    classify,
+]
