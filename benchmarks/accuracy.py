@@ -168,12 +168,6 @@ def joined(everyone: Iterable[GesturePack], busy: bool = False) -> Iterator[Run]
             )
 
 
-def fingers(data: Path) -> list[GesturePack]:
-    """`hand` does not say whose an example is, so neighbours stand in for one person's."""
-    moving = partial(chosen, hand_set(data).examples, keep=lambda name: name not in POSES)
-    return [moving(range(first, first + 5)) for first in range(0, 35, 5)]
-
-
 def part(pack: GesturePack, device: str, columns: list[int]) -> GesturePack:
     narrow = GesturePack(device)
     for name, example in labelled([pack]):
@@ -182,21 +176,18 @@ def part(pack: GesturePack, device: str, columns: list[int]) -> GesturePack:
 
 
 def synthetic_streams(data: Path) -> Iterator[Result]:
-    kinect, vive = packs(data, "kinect"), packs(data, "vive")
-    for what, runs, target in (
-        ("`kinect`, with rests", joined(kinect), "0.985"),
-        ("`kinect`, in constant motion", joined(kinect, busy=True), ""),
-        ("the movements of `hand`, with rests", joined(fingers(data)), "0.975"),
-        ("`vive`, with rests", joined(vive), ""),
-        ("`vive`, in constant motion", joined(vive, busy=True), ""),
+    """For the devices of which there is no real stream."""
+    vive = packs(data, "vive")
+    for what, runs in (
+        ("`vive`, with rests", joined(vive)),
+        ("`vive`, in constant motion", joined(vive, busy=True)),
         (
             "`vive`'s rotations alone",
             joined(part(each, "rotation", [3, 4, 5, 6, 10, 11, 12, 13]) for each in vive),
-            "",
         ),
-        ("an inertial sensor worked out from `vive`", joined(map(as_inertial, vive)), ""),
+        ("an inertial sensor worked out from `vive`", joined(map(as_inertial, vive))),
     ):
-        yield Result(f"Synthetic streams of {what}, 2 of each: F1", f1(runs), "", target)
+        yield Result(f"Synthetic streams of {what}, 2 of each: F1", f1(runs), "")
 
 
 def other_writers(data: Path) -> Iterator[Result]:

@@ -75,11 +75,10 @@ def ordinary(person: Person) -> Samples:
 
 
 def set_off(data: Path) -> Iterator[Result]:
-    """The sixteen $1 gestures, against what people did with a mouse between their own gestures."""
-    named, others = list[float](), list[float]()
-    for writer, person in zip(packs(data, "dollar1"), people(data), strict=True):
-        pack, stream = chosen(writer, [0]), ordinary(person)
-        flagged = {each.gestures[0] for each in check(pack).findings if each.kind == "set off"}
+    """`lemarchand`, against what people did with a mouse between their own gestures."""
+    named, others, pack = list[float](), list[float](), GesturePack.builtin("lemarchand")
+    flagged = {each.gestures[0] for each in check(pack).findings if each.kind == "set off"}
+    for stream in map(ordinary, people(data)):
         found = Counter(each.gesture.name for each in replay(Runtime(pack, None), stream))
         minutes = np.diff(stream.times).clip(max=0.1).sum() / 60
         for name in pack:

@@ -156,6 +156,7 @@ def jackknife(data: Path) -> Iterator[Row]:
                 corrections=corrections,
                 shape_weight=0,
                 resample_count=15,
+                corner_weight=0,
                 band=0.13,
                 threshold=1,
             )

@@ -24,7 +24,7 @@ BALANCED = {
     "wand": "0.84",
     "uwave": "0.75",
 }
-ROUNDS, TRIED = 20, 12
+ROUNDS, TRIED = 200, 12  # over twenty rounds, a set of four gestures varies by 0.02 either way
 THROW = 2.5  # widths of the gesture
 
 
@@ -96,7 +96,7 @@ def webcam_poses(data: Path) -> Iterator[Result]:
             frames.add(name, np.array([landmarks], float))
     for half, among in HALVES.items():
         whole, rng, shares = part_of(frames, among), np.random.default_rng(0), []
-        for _ in range(5 * ROUNDS):
+        for _ in range(ROUNDS):
             pack = one_of_each(whole, rng)
             others = [
                 each for each in labelled([whole]) if each[1] is not pack.examples(each[0])[0]
@@ -104,7 +104,7 @@ def webcam_poses(data: Path) -> Iterator[Result]:
             shares.append(accuracy(pack, others).accepted)
         what = f"`poses.csv` from one frame, {half}: named rightly and accepted"
         yield Result(what, 100 * float(np.mean(shares)), "%", "75%")
-        refused = np.mean([verdicts(whole, rng)[1] for _ in range(5 * ROUNDS)])
+        refused = np.mean([verdicts(whole, rng)[1] for _ in range(ROUNDS)])
         yield Result("The same: untaught, and refused", 100 * refused, "%")
 
 

@@ -176,9 +176,9 @@ def test_a_pose_fires_again_only_after_it_has_been_clearly_left(loosest, count, 
     assert names(fists([1, loosest, 1], rng)) == ["fist"] * count
 
 
-def test_a_pose_is_held_for_half_a_second(rng):
+def test_a_pose_is_held_for_six_tenths_of_a_second(rng):
     (fist,) = fists([1], rng)
-    assert fist.end - fist.start == pytest.approx(0.5, abs=0.04)
+    assert fist.end - fist.start == pytest.approx(0.6, abs=0.04)
 
 
 @pytest.mark.parametrize(

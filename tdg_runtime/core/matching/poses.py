@@ -15,7 +15,7 @@ SHORTEST_BONE = 0.03  # of the usual distance between joints; a shorter one has 
 # a pose changes more as the hand turns than it differs from another pose in space.
 THRESHOLD, FLAT_THRESHOLD = 0.075, 0.28
 MANY, MANY_POWER = 16, -0.3  # each of more examples accepts less, up to so many
-IN_STREAMS = 0.7  # of those, since a hand also rests without meaning anything
+IN_STREAMS = 0.6  # of those, since a hand also rests without meaning anything
 RIVAL = 0.025  # the score within which a posture that is no pose counts against a pose
 
 

@@ -8,7 +8,7 @@ from tdg_runtime.core.matching.poses import Poses, wavered
 from tdg_runtime.core.matching.vocabulary import Vocabulary
 from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate
 
-HOLD = 0.5  # seconds
+HOLD = 0.6  # seconds
 RELEASE = 2.0  # times the threshold, past which a pose has been left and may be made again
 NO_POSE = -1
 

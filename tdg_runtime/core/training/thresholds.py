@@ -30,7 +30,7 @@ USUAL_SEPARATION = 4.2  # times the root of the spread; it stands in for a pack 
 CLOSEST = 0.6  # of the usual separation, so that twins do not shut each other out
 FURTHEST_ON_A_SURFACE, FURTHEST = 1.3, 8.0  # of the usual; drawn shapes differ in finer ways
 HIGHEST = 0.88  # unrelated paths begin to score under 1
-INK, USUAL_INK_SEPARATION = 0.3, 0.28  # the same for clouds, whose spread is not measured
+INK, USUAL_INK_SEPARATION = 0.29, 0.28  # the same for clouds, whose spread is not measured
 
 # A piece of a stream must be told from chance, which often traces a simple path and seldom an
 # intricate one. Its threshold is STREAM * intricacy ** INTRICACY_POWER, on a surface.
