@@ -8,6 +8,7 @@ from tdg_runtime.errors import FileError, InputError, PackError, TDGError
 if TYPE_CHECKING:
     from tdg_runtime.packs.examples import Example as Example
     from tdg_runtime.packs.options import Options as Options
+    from tdg_runtime.packs.options import Use as Use
     from tdg_runtime.packs.pack import GesturePack as GesturePack
     from tdg_runtime.packs.settings import Settings as Settings
     from tdg_runtime.packs.settings import Strictness as Strictness
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from tdg_runtime.session import Match as Match
     from tdg_runtime.session import Progress as Progress
     from tdg_runtime.session import Stats as Stats
+    from tdg_runtime.session import Tap as Tap
     from tdg_runtime.steadier import Steadier as Steadier
 
 # Imported on first use, so that `tdg --help` does not wait for numpy, and the core can be built.
@@ -33,6 +35,8 @@ _HOMES = {
     "Stats": "session",
     "Steadier": "steadier",
     "Strictness": "packs.settings",
+    "Tap": "session",
+    "Use": "packs.options",
 }
 __all__ = ["FileError", "InputError", "PackError", "TDGError"]
 __all__ += _HOMES

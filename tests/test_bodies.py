@@ -6,12 +6,13 @@ import pytest
 from bodies import MOVES, controller, hand, skeleton, with_rests
 from shapes import names, play
 
-from tdg_runtime import Example, GesturePack, Runtime
+from tdg_runtime import Example, GesturePack, InputError, Runtime
 from tdg_runtime.evaluation.dataset import find_people, read_person
 from tdg_runtime.evaluation.replay import replay
 from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.packs.devices import places
 
+HAND = (0.25, 1.1, 0.3)
 EITHER_DEVICE = pytest.mark.parametrize(
     ("device", "make"), [("skeleton", skeleton), ("controller", controller)]
 )
@@ -177,3 +178,30 @@ def test_real_finger_movements_and_poses_are_found(data):
         tally.add(replay(Runtime(pack, None, sources=1), samples), truth)
     assert tally.figures().f1 >= 0.9
     assert tally.figures("pinch").f1 >= 0.7
+
+
+@pytest.mark.parametrize(("speed", "turning"), [(1.5, 0), (0, 70), (1.5, 40)])
+def test_a_spell_is_cast_on_the_move_given_the_bodys_place(speed, turning, rng):
+    pack = GesturePack("controller")
+    for name, move in bodies.MOVES.items():
+        pack.add(name, move + HAND)
+    times, hand = bodies.with_rests([move + HAND for move in bodies.MOVES.values()], rng)
+    places, headings = np.outer(times, (0.6 * speed, 0, 0.8 * speed)), 20 + turning * times
+
+    def spells(told):
+        runtime, found = Runtime(pack, None), []
+        for t, point, place, heading in zip(times, hand, places, headings, strict=True):
+            if told:
+                runtime.move_body(place, heading)
+            runtime.push(point @ bodies.about_y(heading) + place, t)
+            found += runtime.update(t)
+        return names(found)
+
+    assert spells(told=True) == list(bodies.MOVES) != spells(told=False)
+
+
+def test_an_unusable_body_is_refused(rng):
+    runtime = Runtime(bodies.pack_of("controller", bodies.controller, rng))
+    for place in ((1, 2), (1, 2, np.nan), "abc"):
+        with pytest.raises(InputError, match="a place of 3 numbers"):
+            runtime.move_body(place)

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import time
 
+import numpy as np
 import pytest
 from peers import bridge_process, bundle, message, points, stroke
 from shapes import CROSSES, SHAPES, crosses, pack_of, play, shape, stream
@@ -286,3 +287,42 @@ def test_a_player_can_be_turned_and_their_style_learned(peer, start_bridge):
     peer.until(lambda: len(bridge.packs.pack.examples("L")) == 2)
     peer.send(*line(shape("zigzag"), start=500), message("/tdg/confirm", "L", "nobody"))
     assert peer.gestures(2) == ["L", "L"] and bridge.drops == {"nothing to confirm": 1}
+
+
+def swipe(ends, source="a", start=0):
+    """A stroke of 0.2 s."""
+    clock, path = np.linspace(start, start + 200, 12).round(), np.linspace(*ends, 12)
+    moves = (
+        message("/tdg/point", source, int(t), *p) for t, p in zip(clock, path.tolist(), strict=True)
+    )
+    return [message("/tdg/stroke/begin", source), *moves, message("/tdg/stroke/end", source)]
+
+
+def test_a_gesture_of_several_strokes_is_taught(start_bridge, peer):
+    bridge, (first, second) = start_bridge(pack_of("circle")), CROSSES["X"]
+    peer.send(message("/tdg/record", "x"), *swipe(first), *swipe(second, start=400))
+    assert peer.expect("/tdg/recorded") == [["x", 1]]
+    peer.until(lambda: not bridge.packs.busy)
+    assert len(bridge.packs.pack.examples("x")[0].strokes) == 2
+    peer.send(*swipe(second, start=5000), *swipe(first, start=5400))
+    assert (peer.gestures(1), peer.got("/tdg/takeover")) == (["x"], [])
+
+
+def test_an_example_that_takes_over_another_gesture_is_warned_of(start_bridge, peer):
+    bridge = start_bridge(pack_of("circle", "zigzag"))
+    peer.send(message("/tdg/record", "ring"), *stroke("circle"))
+    assert peer.expect("/tdg/takeover")[0][:2] == ["ring", "circle"]
+    assert any("takes over" in each for each in bridge.log)
+
+
+def test_a_walking_player_gives_the_bodys_place(start_bridge, peer):
+    pack, along = GesturePack("controller"), np.linspace(0, 1, 30)
+    arch = np.c_[along / 2, np.sin(np.pi * along) / 2, 0 * along]
+    pack.add("arch", arch)
+    start_bridge(pack)
+    peer.send(message("/tdg/body", "a", 0.0, 1.0), message("/tdg/stroke/begin", "a"))
+    for i, (x, y, z) in enumerate(arch.tolist()):
+        peer.send(message("/tdg/body", "a", 180.0, 0.0, 0.0, i / 20))
+        peer.send(message("/tdg/point", "a", 33 * i, -x, y, i / 20 - z))
+    peer.send(message("/tdg/stroke/end", "a"))
+    assert peer.gestures(1) == ["arch"] and peer.got("/tdg/gesture")[0][2] > 0.99

@@ -5,8 +5,8 @@ import pytest
 from shapes import SHAPES, names, pack_of, play, shape, stream
 from test_cli import tdg
 
-from tdg_runtime import GesturePack, PackError, Recognizer, Runtime
-from tdg_runtime.checking import check
+from tdg_runtime import Example, GesturePack, PackError, Recognizer, Runtime
+from tdg_runtime.checking import check, takeovers
 from tdg_runtime.synthetic import perform
 
 
@@ -34,10 +34,38 @@ def test_a_gesture_that_begins_or_lies_inside_another():
     assert any(problem.startswith("“circle”") and "“spiral”" in problem for problem in problems)
 
 
-def test_a_swipe_is_set_off_by_ordinary_movement_and_a_star_is_not():
-    pack = pack_of("right")
+def test_an_arc_is_set_off_by_ordinary_movement_and_a_star_is_not():
+    pack = GesturePack()
+    pack.add("arc", SHAPES["circle"][:20])
     pack.add("star", shape("star"))
-    assert [each.gestures for each in found(pack, "set off")] == [("right",)]
+    assert [each.gestures for each in found(pack, "set off")] == [("arc",)]
+
+
+def test_a_pack_for_a_button_is_not_blamed_for_play_without_one(tmp_path):
+    pack, path = pack_of("L", "square"), tmp_path / "pack.yaml"
+    pack.save(path)
+    assert "--use button" in tdg("check", path, "--strict", status=1)
+    assert "Findings: none" in tdg("check", path, "--strict", "--use", "button")
+    found(pack, "inside")[0].apply(pack)
+    pack.save(path)
+    assert GesturePack.load(path).use == "button"
+    assert "Findings: none" in tdg("check", path, "--strict")
+    assert "Did you mean 'button'" in tdg("check", path, "--use", "buton", status=1)
+
+
+def test_a_closed_shape_is_offered_any_start():
+    pack, late = pack_of("circle", "zigzag"), np.roll(SHAPES["circle"][:-1], 20, axis=0)
+    (tip,) = check(pack).tips
+    assert (tip.gestures, Recognizer(pack).classify(late)) == (("circle",), None)
+    tip.apply(pack)
+    assert (check(pack).tips, Recognizer(pack).classify(late).name) == ([], "circle")
+
+
+@pytest.mark.parametrize(("new", "taken"), [("circle", ["circle"]), ("spiral", []), ("L", [])])
+def test_a_new_example_takes_over_only_a_gesture_like_it(new, taken, rng):
+    example = Example((perform(SHAPES[new], rng).points,), None)
+    findings = takeovers(pack_of("circle", "zigzag"), "new", example)
+    assert [each.gestures[1] for each in findings] == taken
 
 
 def test_a_misfiled_example_is_odd(rng):

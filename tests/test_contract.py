@@ -144,6 +144,89 @@ def test_only_a_stroke_that_may_be_part_of_a_drawing_waits(start):
     assert host.names() == ["zigzag", "down"]
 
 
+SLASH, V = pixels([(200, 0), (0, 200)]), pixels([(0, 0), (100, 200), (200, 0)])
+RIGHT, BACKSLASH = pixels(SHAPES["right"]), pixels(CROSSES["X"][0])
+
+
+def with_an_x():
+    pack = pack_of("right", "left")
+    for name, strokes in {"v": V, "slash": SLASH, "x": CROSSES["X"]}.items():
+        pack.add(name, strokes)
+    return pack
+
+
+@every_host("joining")
+@pytest.mark.parametrize(
+    ("strokes", "expected"),
+    [
+        ([SLASH] * 5, ["slash"] * 5),
+        ([RIGHT] * 2, ["right"] * 2),
+        (
+            [np.subtract(each, (380, 0)) for each in (SLASH, BACKSLASH)] + [np.add(V, (320, 0))],
+            ["x", "v"],
+        ),
+        ([SLASH, BACKSLASH, BACKSLASH, SLASH, V], ["x", "x", "v"]),
+        ([(scribble(np.random.default_rng(0)) + 500).round(), V, V, V], ["v"] * 3),
+        ([[(500, 300)], RIGHT], ["right"]),
+    ],
+    ids=["slashes", "swipes", "far apart", "two crosses", "scribble", "click"],
+)
+def test_quick_drawings_are_told_apart_in_a_pack_with_an_x(start, strokes, expected):
+    host = start(with_an_x())
+    host.draw(*strokes)
+    assert host.names() == expected
+
+
+@every_host("joining", "enable")
+def test_no_stroke_waits_for_a_gesture_that_is_disabled(start):
+    host = start(with_an_x())
+    host.enable(["slash", "v", "right"])
+    host.press(SLASH[0])
+    host.move(SLASH[1:])
+    host.release()
+    host.wait(FRAME)
+    assert host.names() == ["slash"]
+
+
+@every_host("taps")
+def test_a_tap_a_double_tap_and_a_long_press_give_one_event_each(start):
+    host = start(pack_of("right", "circle"))
+    host.draw([(400, 300), (401, 300)])
+    for _ in range(2):
+        host.press((500, 200))
+        host.wait(3 * FRAME)
+        host.release()
+        host.wait(4 * FRAME)
+    host.wait(1)
+    host.press((300, 100))
+    host.wait(0.6)
+    assert len(host.taps()) == 3  # before its release
+    host.release()
+    host.draw(RIGHT)
+    assert host.taps() == [("tap", 400, 300), ("double_tap", 500, 200), ("long_press", 300, 100)]
+    assert host.names() == ["right"]
+
+
+@every_host("taps")
+def test_two_quick_taps_far_apart_are_no_double_tap(start):
+    host = start(pack_of("circle"))
+    for place in ((100, 100), (600, 100)):
+        host.press(place)
+        host.release()
+        host.wait(2 * FRAME)
+    host.wait(1)
+    assert host.taps() == [("tap", 100, 100), ("tap", 600, 100)]
+
+
+@every_host("motion")
+def test_a_captured_mouse_draws_by_its_motion_alone(start):
+    host = start(pack_of(*SPELLS))
+    for stroke in (ZIGZAG, CIRCLE):
+        host.draw_by_motion(np.diff(stroke, axis=0).tolist())
+        host.wait(1)
+    assert host.names() == ["zigzag", "circle"]
+
+
 @every_host("sources")
 def test_two_sources_at_once_make_a_gesture_each(start):
     host, strokes = start(pack_of(*SPELLS)), {"a": CIRCLE, "b": ZIGZAG}

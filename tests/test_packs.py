@@ -132,7 +132,7 @@ def test_a_pack_cut_off_anywhere_is_refused(saved):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("version: 1", "version: 2\nnovelty: 1", "version 2.*upgrade"),
+        ("version: 1", "version: 3\nnovelty: 1", "version 3.*upgrade"),
         ("end: end", "", "truncated"),
         ("pointer", "!!python/object/apply:os.getcwd []", "line 3.*tags"),
         ("pointer", "&a [x, x]\nb: &b [*a, *a]\nc: [*b, *b]", "aliases"),

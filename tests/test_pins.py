@@ -171,7 +171,7 @@ def fists(curls, rng):
     return spot(pack, (np.arange(len(points)) / 30, points))
 
 
-@pytest.mark.parametrize(("loosest", "count"), [(0.58, 1), (0.2, 2)], ids=["loosened", "opened"])
+@pytest.mark.parametrize(("loosest", "count"), [(0.68, 1), (0.2, 2)], ids=["loosened", "opened"])
 def test_a_pose_fires_again_only_after_it_has_been_clearly_left(loosest, count, rng):
     assert names(fists([1, loosest, 1], rng)) == ["fist"] * count
 

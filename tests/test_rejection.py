@@ -29,7 +29,12 @@ def named(pack, points, **settings):
 
 
 def threshold(pack, name, **settings):
-    return Recognizer(pack, **settings).classify(pack.examples(name)[0].strokes).threshold
+    """Of the gesture's first example. A given threshold leaves scores off the pack's common scale."""
+    leaning = pack.examples(name)[0].points @ [[1, 0.02], [0, 1]]
+    learned, plain = (
+        Recognizer(pack, **each).classify(leaning) for each in (settings, {"threshold": 1})
+    )
+    return plain.score * learned.threshold / learned.score
 
 
 @pytest.mark.parametrize("others", [(), ("circle", "zigzag"), ("up", "down", "L")], ids=str)

@@ -140,11 +140,11 @@ class Fuzzer:
         self.call("hurry", rng.choice([math.inf, math.inf, 1e-4, self.number() / 1e3]))
 
     def move(self):
-        source = int(self.rng.integers(3))
+        source, way = int(self.rng.integers(3)), self.rng.choice(["push"] * 5 + ["push_motion"])
         for point in self.paths[self.rng.integers(4)]:
             self.now += 1 / 60
             self.call(
-                "push",
+                way,
                 source,
                 self.now if self.rng.random() < 0.98 else self.number(),
                 point.tobytes(),
@@ -157,7 +157,8 @@ class Fuzzer:
     def draw(self):
         for source in range(2):
             self.call("begin_stroke", source, self.whole())
-        self.move()
+        for _ in range(self.rng.integers(1, 4)):
+            self.move()
         self.call("end_stroke", 0, self.whole())
         if self.call("take_stroke", 1, event := tdg.Event()) == 0:
             self.read(event)
@@ -214,6 +215,8 @@ class Fuzzer:
         source, count = int(self.rng.integers(3)), self.call("gesture_count")
         self.call("confirm", b"a\0", source, *self.drawing(timed=True))
         self.call("orient", source, 360 * self.number(), self.whole())
+        place = pointer(np.array([self.number() for _ in range(3)]))
+        self.call("move_body", source, place if self.rng.random() < 0.7 else None, self.number())
         weights = self.rng.choice([0, 1, 1, 100, self.number()], count)
         self.call("enable", pointer(weights) if self.rng.random() < 0.7 else None, count)
         self.call(

@@ -21,6 +21,11 @@ def test_a_pack_with_options_and_ordinary_movement():
     assert pack.options("X").any_rotation
 
 
+def test_a_pack_that_says_how_it_is_used():
+    pack = GesturePack.load(STORED / "pack-2.yaml")
+    assert (pack.use, pack.names) == ("button", ("right", "pinch"))
+
+
 def test_a_study_sheet():
     sheet = Sheet.load(STORED / "sheet-1.json")
     assert (sheet.order, sheet.answers, sheet.workload["Calm"]["effort"]) == (

@@ -41,7 +41,9 @@ def test_swipes_are_told_apart_and_fire_once_each(steady):
 @pytest.mark.parametrize("speed", [150, 500, 1200])
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_gesture_that_begins_or_lies_inside_another_gives_one_event(name, steady, speed):
-    assert spot(pack_of(*SHAPES), *stream(name, steady=steady, speed=speed)) == [name]
+    slow_line = name in SWIPES and speed < 200  # is no flick
+    found = spot(pack_of(*SHAPES), *stream(name, steady=steady, speed=speed))
+    assert found == ([] if slow_line else [name])
 
 
 @EITHER_PACE

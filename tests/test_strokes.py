@@ -138,8 +138,8 @@ def test_bad_settings_are_named(options, message):
         Recognizer(pack_of("L"), **options)
 
 
-def test_a_given_threshold_replaces_the_learned_one(recognizer, rng):
+def test_a_given_threshold_replaces_the_learned_one(rng):
     points = perform(SHAPES["L"], rng).points
-    score = recognizer.classify(points).score
+    score = Recognizer(pack_of("L")).classify(points).score
     assert Recognizer(pack_of("L"), threshold=score * 1.01).classify(points)
     assert not Recognizer(pack_of("L"), threshold=score * 0.99).classify(points)

@@ -133,14 +133,14 @@ def test_a_twin_is_reported_at_once_and_until_it_is_fixed(designer):
     designer.draw(on_pad("circle"))
     assert "also passes for “circle”" in designer.studio.state.note
     designer.settle()
-    assert (designer.studio.state.findings[0].kind, designer.studio.state.findings[0].gestures) == (
-        "confusable",
-        ("ring", "circle"),
-    )
+    assert [(each.kind, each.gestures) for each in designer.studio.state.findings[:2]] == [
+        ("takeover", ("ring", "circle")),
+        ("confusable", ("ring", "circle")),
+    ]
     designer.key(pygame.K_DELETE)
     designer.draw(on_pad("house"))
     designer.settle()
-    assert "confusable" not in [each.kind for each in designer.studio.state.findings]
+    assert not {"confusable", "takeover"} & {each.kind for each in designer.studio.state.findings}
 
 
 def test_one_click_keeps_a_missed_attempt(designer):
@@ -266,3 +266,42 @@ def test_three_gestures_made_in_a_real_window_survive_a_kill_and_fire_in_a_game(
                 lambda name=name: name in log.read_text().split(),
                 lambda drawing=drawing: game.draw(on_pad(drawing, 1)),
             )
+
+
+def test_a_finding_is_fixed_in_one_click_and_the_fix_can_be_undone(designer):
+    def click_fix(kind):
+        cards = panels.Findings(designer.studio.state)._cards()
+        card = next(card for finding, card, *_ in cards if finding.kind == kind)
+        designer.draw([panels._fix_button(card).center])
+        designer.settle()
+        return GesturePack.load(designer.document.path)
+
+    assert click_fix("closed").options("circle").any_start
+    designer.press("Undo")
+    designer.settle()
+    assert not designer.document.pack.options("circle").any_start
+    designer.key(pygame.K_TAB)
+    designer.type("ring")
+    designer.draw(on_pad("circle"))
+    designer.settle()
+    assert click_fix("takeover").names == ("circle", "zigzag")
+
+
+def test_the_pack_says_how_it_is_used(designer):
+    designer.draw([panels.USES["button"].center])
+    designer.settle()
+    assert GesturePack.load(designer.document.path).use == "button"
+
+
+def test_a_pinch_is_taught_with_two_fingers(designer):
+    designer.key(pygame.K_TAB)
+    designer.type("pinch")
+    (x, y), size = layout.PAD.center, pygame.display.get_surface().get_size()
+    kinds = [pygame.FINGERDOWN, *[pygame.FINGERMOTION] * 10, pygame.FINGERUP]
+    for step, kind in enumerate(kinds):
+        for side in (-1, 1):
+            across = (x + side * (150 - 10 * step)) / size[0]
+            designer.post(kind, x=across, y=y / size[1], touch_id=1, finger_id=side + 1)
+    assert designer.saved()["pinch"] == 1
+    upright = [[(500, 200), (500, 300)], [(500, 500), (500, 400)]]
+    assert Recognizer(designer.document.pack).classify(upright).name == "pinch"

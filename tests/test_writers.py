@@ -183,7 +183,7 @@ def test_an_example_that_cannot_be_saved_is_not_called_recorded(start_bridge, pe
     bridge = start_bridge(str(path))
     with disk_full_after(100):
         peer.send(message("/tdg/record", "mine"), *stroke("zigzag"))
-    assert peer.expect("/tdg/recorded") == [["mine", 0]]
+        assert peer.expect("/tdg/recorded") == [["mine", 0]]
     assert "Could not save" in peer.got("/tdg/error")[0][1] and "Could not save" in bridge.log[-1]
     peer.send(message("/tdg/record", "mine"), *stroke("zigzag", start=9000))
     assert peer.expect("/tdg/recorded", 2)[1] == ["mine", 1]
@@ -211,6 +211,7 @@ def test_a_request_to_record_does_not_outlive_its_sender(
     peer.send(message("/tdg/record", "fireball"))
     wait(bridge, silence)
     other.send(*stroke("star", source="b"))
+    wait(bridge, 1)
     peer.until(lambda: not bridge.packs.busy)
     assert [count for _, count in peer.got("/tdg/recorded")] == answer
     assert ("fireball" in bridge.packs.pack) != bool(peer.got("/tdg/gesture"))

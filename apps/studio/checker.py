@@ -1,10 +1,11 @@
 """Learns and checks the pack after each change, in the frames' spare time."""
 
 import math
+from dataclasses import replace
 
 from tdg_apps.studio.document import Document
-from tdg_runtime import GesturePack, Recognizer, Runtime
-from tdg_runtime.checking import Checkup, check
+from tdg_runtime import Example, GesturePack, Recognizer, Runtime
+from tdg_runtime.checking import Checkup, Finding, check, takeovers
 from tdg_runtime.jobs import Job
 
 
@@ -20,6 +21,9 @@ class PackChecker:
         self.recognizer: Recognizer | None = None
         self.runtime: Runtime | None = None
         self.checkup: Checkup | None = None
+        self.takeovers: list[Finding] = []
+        """What the newest example takes from other gestures, for as long as it is in the pack."""
+        self.newest: tuple[str, Example] | None = None
 
     @property
     def busy(self) -> bool:
@@ -39,4 +43,18 @@ class PackChecker:
         pack = self._document.pack
         self.recognizer, self.learned = Recognizer(pack, reject=False) if pack else None, pack
         self.runtime = Runtime(pack, sources=1) if pack else None
+        self.takeovers = self._takeovers(pack)
         self.checkup = check(pack) if pack else None
+
+    def _takeovers(self, pack: GesturePack) -> list[Finding]:
+        if not self.newest or self.newest[0] not in pack:
+            return []
+        name, example = self.newest
+        if example not in pack.examples(name):
+            return []
+        index, before = pack.examples(name).index(example), pack.copy()
+        before.remove(name, index)
+        return [
+            replace(each, example=index, fix="delete example")
+            for each in takeovers(before, name, example)
+        ]

@@ -21,6 +21,7 @@ COUNTDOWN = 3.0
 TRAIL = 90  # samples
 MOST_POINTS = 50_000
 Sample = tuple[float, list[float]]
+Line = list[tuple[float, float]]
 CORNER = pygame.Rect(PAD.right - 196, PAD.bottom - 48, 184, 36)
 
 
@@ -73,12 +74,15 @@ class PointerPad(Pad):
         self._several = any(
             len(document.pack.examples(name)[0].strokes) > 1 for name in document.pack
         )
-        self._pointer: str | None = None
         # It has no gestures, and only decides as a game's would which strokes are one drawing.
         self._session = Session(
             GesturePack(), streams=False, always_join=True, dimensions=2, sources=1
         )
-        self._ink: list[list[tuple[float, float]]] = []
+        self._ink: list[Line] = []
+        self._open: dict[str, Line] = {}
+        """The lines of the pointers that are down."""
+        self._lifted: list[Gesture] = []
+        """With one stroke, those of the fingers that have lifted before the last."""
         self._flip = -1 if document.pack.y_axis == "up" else 1
 
     @property
@@ -102,8 +106,9 @@ class PointerPad(Pad):
         return [Button(label, toggle, CORNER)] if flat and not self.streaming else []
 
     def cancel(self) -> None:
-        self._pointer, self._ink = None, []
-        self._session.end()
+        for source in self._open:
+            self._session.end(source)
+        self._ink, self._open, self._lifted = [], {}, []
         self._session.drop_drawings()
 
     def handle(self, event: pygame.event.Event) -> None:
@@ -115,15 +120,15 @@ class PointerPad(Pad):
             self._trail.extend([sample] if inside else [])
             self.on_sample(sample if inside else None)
         elif action == "press" and inside:
-            self._pointer = source
-            self._ink.append([])
-            self._session.begin_stroke()
-            self._add(sample, (x, y))
-        elif source == self._pointer:
+            self._open[source] = []
+            self._ink.append(self._open[source])
+            self._session.begin_stroke(source)
+            self._add(source, sample, (x, y))
+        elif source in self._open:
             if action != "hover":
-                self._add(sample, (x, y))
+                self._add(source, sample, (x, y))
             if action != "move":
-                self._lift()
+                self._lift(source)
 
     def update(self, dt: float) -> None:
         super().update(dt)
@@ -138,22 +143,28 @@ class PointerPad(Pad):
                 screen, np.array(trail) * (1, self._flip), THEME.ink, np.linspace(1, 6, len(trail))
             )
 
-    def _add(self, sample: Sample, position: tuple[float, float]) -> None:
-        self._session.push(sample[1], sample[0])
-        self._ink[-1] += [position] * (len(self._ink[-1]) < MOST_POINTS)
+    def _add(self, source: str, sample: Sample, position: tuple[float, float]) -> None:
+        self._session.push(sample[1], sample[0], source)
+        self._open[source] += [position] * (len(self._open[source]) < MOST_POINTS)
 
-    def _lift(self) -> None:
-        self._pointer = None
+    def _lift(self, source: str) -> None:
+        del self._open[source]
         if self._several:
-            self._session.end_stroke()
-        else:
-            self._finish(self._session.take_stroke())
+            self._session.end_stroke(source)
+            return
+        self._lifted.append(self._session.take_stroke(source))
+        if not self._open:
+            self._finish(*self._lifted)
+            self._lifted = []
 
-    def _finish(self, drawing: Gesture) -> None:
-        self._ink = self._ink[-1:] if self._pointer else []
-        if len(drawing.points) and drawing.size > SHORTEST_GESTURE:
-            times = np.split(drawing.times - drawing.start, drawing.breaks)
-            self.on_take(Example(tuple(drawing.strokes), tuple(times)))
+    def _finish(self, *parts: Gesture) -> None:
+        self._ink = list(self._open.values())
+        parts = tuple(each for each in parts if len(each.points))
+        if parts and max(each.size for each in parts) > SHORTEST_GESTURE:
+            began = min(each.times.min() for each in parts)
+            strokes = [stroke for each in parts for stroke in each.strokes]
+            times = [clock for each in parts for clock in np.split(each.times - began, each.breaks)]
+            self.on_take(Example(tuple(strokes), tuple(times)))
 
 
 class OscPad(Pad):

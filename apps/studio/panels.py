@@ -1,4 +1,4 @@
-"""The studio's sides: the list of gestures, the findings, and the strictness."""
+"""The studio's sides: the list of gestures, the findings, and the pack's strictness and use."""
 
 import textwrap
 from collections.abc import Iterator
@@ -12,8 +12,8 @@ from tdg_apps.studio.pointer import pressed, scrolled
 from tdg_apps.studio.state import StudioState
 from tdg_games.kit import art
 from tdg_games.kit.theme import mix
-from tdg_runtime import Strictness
-from tdg_runtime.checking import Finding
+from tdg_runtime import Strictness, Use
+from tdg_runtime.checking import FIX_LABELS, Finding
 
 ROWS = [pygame.Rect(LIST.left + 8, LIST.top + 10 + 56 * i, LIST.width - 22, 54) for i in range(10)]
 LEVELS: dict[Strictness, str] = dict(
@@ -30,10 +30,15 @@ LEVELS: dict[Strictness, str] = dict(
     )
 )
 STOPS = [
-    pygame.Rect(STRICTNESS.left + 12 + 58 * i, STRICTNESS.top + 48, 58, 44)
+    pygame.Rect(STRICTNESS.left + 12 + 58 * i, STRICTNESS.top + 38, 58, 44)
     for i in range(len(LEVELS))
 ]
-SERIOUS = ("confusable", "odd example")
+USES: dict[Use, pygame.Rect] = {
+    use: pygame.Rect(STRICTNESS.left + 12 + 98 * i, STRICTNESS.bottom - 42, 94, 30)
+    for i, use in enumerate(get_args(Use))
+}
+SERIOUS = ("confusable", "odd example", "takeover")
+FIX_HEIGHT = 34
 
 
 def scroll_bar(
@@ -117,7 +122,12 @@ class Findings:
     def handle(self, event: pygame.event.Event) -> None:
         self._first = scroll_to(event, FINDINGS, self._first, len(self._state.findings))
         for finding, card, _, _ in self._cards():
-            if pressed(event, card) and finding.gestures:
+            # While a check is under way, its findings may be of another pack.
+            if finding.fix and not self._state.checker.busy and pressed(event, _fix_button(card)):
+                with self._state.editing() as pack:
+                    finding.apply(pack)
+                    self._state.say("Done. Undo takes it back.")
+            elif pressed(event, card) and finding.gestures:
                 self._state.select(finding.gestures[0], finding.example or 0)
 
     def draw(self, screen: pygame.Surface) -> None:
@@ -130,7 +140,18 @@ class Findings:
         art.text(screen, status, 20, THEME.dim, midright=(FINDINGS.right - 16, FINDINGS.top + 27))
         for finding, card, problem, advice in cards:
             art.panel(screen, card, INSET, 10)
-            color = THEME.danger if finding.kind in SERIOUS else THEME.accent
+            color = (
+                THEME.danger
+                if finding.kind in SERIOUS
+                else GOOD
+                if finding.kind == "closed"
+                else THEME.accent
+            )
+            if finding.fix:
+                button = _fix_button(card)
+                art.panel(screen, button, mix(THEME.panel, THEME.text, 0.1), 8, THEME.edge)
+                ink = THEME.dim if state.checker.busy else THEME.text
+                art.text(screen, FIX_LABELS[finding.fix], 20, ink, center=button.center)
             pygame.draw.rect(
                 screen, color, (card.left + 7, card.top + 10, 3, card.height - 20), border_radius=2
             )
@@ -152,7 +173,9 @@ class Findings:
             art.text(screen, words, 24, GOOD if checkup else THEME.dim, 290, center=FINDINGS.center)
         if checkup:
             stroke, frame = checkup.stroke_ms * 1000, checkup.frame_ms * 1000
-            cost = f"{stroke:.0f} µs a stroke; {frame:.0f} µs a frame with no button"
+            cost = f"{stroke:.0f} µs a stroke" + f"; {frame:.0f} µs a frame with no button" * bool(
+                frame
+            )
             art.text(screen, cost, 18, THEME.dim, 286, midleft=(left, FINDINGS.bottom - 17))
 
     def _cards(self) -> Iterator[tuple[Finding, pygame.Rect, list[str], list[str]]]:
@@ -163,13 +186,18 @@ class Findings:
                 textwrap.wrap(finding.problem, 35, max_lines=6),
                 textwrap.wrap(finding.advice, 40),
             )
-            card = pygame.Rect(
-                FINDINGS.left + 10, top, FINDINGS.width - 26, 20 + 18 * len(problem + advice)
-            )
+            height = 20 + 18 * len(problem + advice) + FIX_HEIGHT * bool(finding.fix)
+            card = pygame.Rect(FINDINGS.left + 10, top, FINDINGS.width - 26, height)
             if card.bottom > FINDINGS.bottom - 30:
                 return
             yield finding, card, problem, advice
             top = card.bottom + 6
+
+
+def _fix_button(card: pygame.Rect) -> pygame.Rect:
+    return pygame.Rect(
+        card.left + 18, card.bottom - FIX_HEIGHT - 2, card.width - 30, FIX_HEIGHT - 6
+    )
 
 
 class StrictnessControl:
@@ -181,6 +209,10 @@ class StrictnessControl:
             if pressed(event, stop) and level != self._state.document.pack.strictness:
                 with self._state.editing() as pack:
                     pack.strictness = level
+        for use, place in USES.items():
+            if pressed(event, place) and use != self._state.document.pack.use:
+                with self._state.editing() as pack:
+                    pack.use = use
 
     def draw(self, screen: pygame.Surface) -> None:
         chosen, area = self._state.document.pack.strictness, STRICTNESS
@@ -198,7 +230,13 @@ class StrictnessControl:
                 stop.center,
             )
         for words, stop in (("strict", STOPS[0]), ("forgiving", STOPS[-1])):
-            art.text(screen, words, 19, THEME.dim, center=(stop.centerx, stop.bottom + 6))
+            art.text(screen, words, 19, THEME.dim, center=(stop.centerx, stop.bottom + 1))
         art.text(
-            screen, LEVELS[chosen], 23, THEME.text, 286, center=(area.centerx, area.bottom - 34)
+            screen, LEVELS[chosen], 21, THEME.text, 286, center=(area.centerx, area.bottom - 62)
         )
+        for use, place in USES.items():
+            on = use == self._state.document.pack.use
+            art.panel(screen, place, INSET, 8, THEME.accent if on else None)
+            art.text(
+                screen, use.capitalize(), 20, THEME.text if on else THEME.dim, center=place.center
+            )

@@ -34,7 +34,8 @@ class StudioState:
     @property
     def findings(self) -> list[Finding]:
         found, known = self.checker.checkup, set(self.document.pack)
-        return [each for each in found.findings if known.issuperset(each.gestures)] if found else []
+        listed = [*self.checker.takeovers, *found.findings, *found.tips] if found else []
+        return [each for each in listed if known.issuperset(each.gestures)]
 
     def say(self, note: str, color: RGB = THEME.text) -> None:
         self.note, self.note_color, self.note_until = note, color, self.pad.now + NOTE_SECONDS

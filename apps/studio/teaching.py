@@ -75,6 +75,7 @@ class TeachTab(Tab):
         with self.state.editing() as pack:
             pack.add(name, take.strokes, times=take.times, trim=self.pad.trims)
             self.shown = len(pack.examples(name)) - 1
+            self.checker.newest = name, pack.examples(name)[-1]
             self.state.say(*verdict)
 
     def handle(self, event: pygame.event.Event) -> None:

@@ -1,13 +1,16 @@
 """Finds what will go wrong with a pack before players do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tdg_runtime.checking.finding import Finding
+from tdg_runtime.checking.finding import FIX_LABELS, Finding
 from tdg_runtime.checking.likeness import Likeness
 from tdg_runtime.checking.streams import Streams
+from tdg_runtime.checking.takeover import takeovers
+from tdg_runtime.checking.tips import closed_shapes
 from tdg_runtime.packs.pack import GesturePack
 
-__all__ = ["Checkup", "Finding", "check"]
+__all__ = ["FIX_LABELS", "Checkup", "Finding", "check", "takeovers"]
 
 BUDGET_MS = 1.0
 
@@ -19,15 +22,21 @@ class Checkup:
     stroke_ms: float
     """The time to name one stroke, on this machine."""
     frame_ms: float
-    """The mean time for a frame of continuous input."""
+    """The mean time for a frame of continuous input, or 0 for a pack that is played with a button."""
+    tips: list[Finding]
+    """What is not wrong, and could be better."""
 
 
 def check(pack: GesturePack) -> Checkup:
-    likeness, streams = Likeness(pack), Streams(pack)
+    """A pack whose `use` is "button" is not checked for play without one."""
+    likeness, streams = Likeness(pack), None if pack.use == "button" else Streams(pack)
     findings: list[Finding] = []
-    for kind in (likeness.confusable, likeness.odd_examples, streams.set_off, streams.inside):
-        findings += sorted(kind(), key=lambda finding: -finding.size)
-    if (cost := max(likeness.stroke_ms, streams.frame_ms)) > BUDGET_MS / 2:
+    for kind in (likeness.confusable, likeness.odd_examples):
+        findings += _worst_first(kind())
+    if streams:
+        findings += _worst_first(streams.set_off()) + _worst_first(streams.inside())
+    frame_ms = streams.frame_ms if streams else 0.0
+    if (cost := max(likeness.stroke_ms * (pack.use != "no button"), frame_ms)) > BUDGET_MS / 2:
         problem = (
             f"The pack takes {cost:.1f} ms of a frame, and the usual budget is {BUDGET_MS:g} ms."
         )
@@ -35,4 +44,8 @@ def check(pack: GesturePack) -> Checkup:
             "Keep fewer examples with `tdg prune`, or enable only the gestures that are needed."
         )
         findings.append(Finding("cost", (), problem, advice, cost))
-    return Checkup(findings, likeness.stroke_ms, streams.frame_ms)
+    return Checkup(findings, likeness.stroke_ms, frame_ms, list(closed_shapes(pack)))
+
+
+def _worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: -finding.size)

@@ -43,7 +43,7 @@ class Likeness:
             for attempt in range(ATTEMPTS):
                 breathe()
                 example = examples[attempt * len(examples) // ATTEMPTS]
-                drawn = _sloppy(example, rng)
+                drawn = sloppy(example, rng)
                 scores = {match.name: match.score for match in self._recognizer.rank(drawn)}
                 own = scores.pop(name, 0.0)
                 for other, score in scores.items():
@@ -83,6 +83,7 @@ class Likeness:
                         "Delete it if it was a slip. If it is another way to do it, add a second like it.",
                         gap,
                         index,
+                        "delete example",
                     )
 
     def _gap(self, name: str, index: int) -> float:
@@ -95,7 +96,7 @@ class Likeness:
         return float(np.sort(distances)[1]) / best[0].threshold if best else 0.0
 
 
-def _sloppy(example: Example, rng: np.random.Generator) -> list[Floats]:
+def sloppy(example: Example, rng: np.random.Generator) -> list[Floats]:
     points = example.points
     if len(example.strokes) == 1 and np.ptp(points, axis=0).any():
         return [perform(points, rng, sloppiness=SLOPPINESS).points]

@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from tdg_runtime.arrays import Floats
-from tdg_runtime.checking.finding import Finding
+from tdg_runtime.checking.finding import Finding, Fix
 from tdg_runtime.formats.streams import Samples
 from tdg_runtime.jobs import breathe
 from tdg_runtime.packs.pack import GesturePack
@@ -26,6 +26,7 @@ class Streams:
         self._pack, self._runtime = pack, Runtime(pack, None, sources=1)
         self._runtime.accept_any_clock()
         self._seconds = self._played = 0.0
+        self._fix: Fix = "button only" if pack.use == "either" else ""
 
     @property
     def frame_ms(self) -> float:
@@ -60,6 +61,7 @@ class Streams:
                         else ", or record some ordinary movement."
                     ),
                     rate,
+                    fix=self._fix,
                 )
 
     def inside(self) -> Iterator[Finding]:
@@ -80,6 +82,7 @@ class Streams:
                 f"“{part_name}” {'begins' if all(begins.values()) else 'lies inside'} {listed}.",
                 "With no button, a pause there sets it off. Change it, or do not enable both at once.",
                 len(begins),
+                fix=self._fix,
             )
 
     def _spot(self, stream: Samples) -> list[Gesture]:

@@ -93,6 +93,11 @@ EVENT_CLOCK_TOO_FAST = 2
 EVENT_CLOCK_TOO_SLOW = 3
 EVENT_CLOCKS_APART = 4
 """A source's times are not on the clock that `update` is given."""
+EVENT_TAP = 5
+"""A pointer's click, once no second has followed. It comes after the click's own `EVENT_NO_GESTURE`."""
+EVENT_DOUBLE_TAP = 6
+EVENT_LONG_PRESS = 7
+"""It comes while the pointer is still down. Each of these three has one sample."""
 
 Fields = TypeVar("Fields", bound=type[ctypes.Structure])
 
@@ -220,7 +225,7 @@ class Stats(ctypes.Structure):
     """Samples left out so far for being NaN or infinite."""
     sources: int
     drawings: int
-    """How many wait for another stroke."""
+    """How many hands' drawings wait for another stroke."""
     learning: int
     """1 while a swap or a confirmation has not yet taken effect."""
     generation: int

@@ -63,7 +63,7 @@ class Importer:
         packs = [part for _, part in parts if isinstance(part, GesturePack)]
         if self.pack is None and packs:
             self.pack = GesturePack(self._device or packs[0].device, y_axis=packs[0].y_axis)
-            self.pack.strictness = packs[0].strictness
+            self.pack.strictness, self.pack.use = packs[0].strictness, packs[0].use
         takes = self._takes([part for _, part in parts if isinstance(part, Table)])
         for path, part in parts:
             if isinstance(part, GesturePack):

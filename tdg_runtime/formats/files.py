@@ -51,10 +51,11 @@ def in_order(paths: Iterable[Path]) -> list[Path]:
 
 
 def check_version(path: Path, kind: str, found: int, known: int) -> None:
-    if found != known:
+    """`known` is the newest version. Every older one is read too."""
+    if not 1 <= found <= known:
         raise FileError(
-            f"{path}: The {kind} has format version {found}, and this tdg-runtime reads version "
-            f"{known}. If the {kind} is newer, upgrade tdg-runtime."
+            f"{path}: The {kind} has format version {found}, and this tdg-runtime reads up to "
+            f"version {known}. If the {kind} is newer, upgrade tdg-runtime."
         )
 
 

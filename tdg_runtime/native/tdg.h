@@ -113,6 +113,12 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_EVENT_CLOCK_TOO_SLOW 3
 /* A source's times are not on the clock that `update` is given. */
 #define TDG_EVENT_CLOCKS_APART 4
+/* A pointer's click, once no second has followed. It comes after the click's own
+ * `EVENT_NO_GESTURE`. */
+#define TDG_EVENT_TAP 5
+#define TDG_EVENT_DOUBLE_TAP 6
+/* It comes while the pointer is still down. Each of these three has one sample. */
+#define TDG_EVENT_LONG_PRESS 7
 
 /* How a session works. Fill it with `defaults`, then change what you need.
  *
@@ -218,7 +224,7 @@ typedef struct {
     /* Samples left out so far for being NaN or infinite. */
     int64_t skipped;
     int64_t sources;
-    /* How many wait for another stroke. */
+    /* How many hands' drawings wait for another stroke. */
     int64_t drawings;
     /* 1 while a swap or a confirmation has not yet taken effect. */
     int64_t learning;
@@ -322,6 +328,17 @@ TDG_API int64_t tdg_example_samples(tdg_session *session, int64_t gesture, int64
  *
  * Outside a stroke it is continuous input. One with NaN or infinity is skipped and counted. */
 TDG_API int64_t tdg_push(tdg_session *session, int64_t source, double t, const double *point);
+
+/* As `push`, for a device that only says how far it has moved, such as a captured mouse. */
+TDG_API int64_t tdg_push_motion(tdg_session *session, int64_t source, double t,
+    const double *motion);
+
+/* Say where a source's player is, and by how many degrees they have turned, before each sample.
+ *
+ * Its samples are then taken as seen from that body. `place` has x, y and z, or for points in a
+ * plane x and y. Null ends this. */
+TDG_API int64_t tdg_move_body(tdg_session *session, int64_t source,
+    const double *place /* or null */, double heading);
 
 /* The source's samples from here on are one stroke. An open one is dropped.
  *

@@ -1,8 +1,12 @@
-"""`/tdg/record`: which stroke, if any, is to become an example."""
+"""`/tdg/record`: which strokes, if any, are to become an example."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tdg_runtime.core.session.runs import MOST_STROKES, TEACHING_PAUSE
+from tdg_runtime.session import Gesture
+from tdg_runtime.session.sources import surface_of
 
 LAPSE = 30.0  # seconds of its sender's silence, after which a request is dropped
 REMOTE_CONTROL = 10.0  # seconds of that silence in which another sender may still begin the stroke
@@ -17,16 +21,33 @@ class _Lesson:
     """When its sender's last packet came."""
 
 
+@dataclass(eq=False)
+class _Drawing:
+    """An example that may get more strokes."""
+
+    name: str
+    source: str
+    senders: set[Hashable]
+    """The one that asked for it, and the one that draws it."""
+    ended: float
+    strokes: list[Gesture] = field(default_factory=list)
+
+    def takes(self, source: str) -> bool:
+        """The same source, or another finger on its screen."""
+        return source == self.source or 0 != surface_of(source) == surface_of(self.source)
+
+
 class Lessons:
     """A sender is the address that packets come from. Each may have one request open."""
 
     def __init__(self) -> None:
         self._open: dict[Hashable, _Lesson] = {}
+        self._begun: list[_Drawing] = []
         self._drawing: deque[Hashable] = deque(maxlen=8 * MOST_SENDERS)
         """The senders that have had input of their own."""
 
     def __bool__(self) -> bool:
-        return bool(self._open)
+        return bool(self._open or self._begun)
 
     @property
     def full(self) -> bool:
@@ -55,11 +76,13 @@ class Lessons:
         if lesson := self._open.get(sender):
             lesson.heard = now
 
-    def take(self, source: str, sender: Hashable, began: float) -> str | None:
-        """The name that a finished stroke is an example of.
+    def wants(self, source: str, sender: Hashable, began: float) -> bool:
+        """Whether a stroke that has ended is part of an example. If so, `add` it.
 
         A sender that has input of its own means that input, unless it named a source.
         """
+        if self._drawing_for(source, sender):
+            return True
         fitting = [
             asker
             for asker, lesson in reversed(self._open.items())
@@ -73,13 +96,36 @@ class Lessons:
             )
         ]
         if not fitting:
-            return None
+            return False
         name = self._open[sender if sender in fitting else fitting[0]].name
+        self._begun.append(_Drawing(name, source, {sender, *fitting}, began))
         for asker in fitting:  # or a request that was sent twice would take the next stroke too
             del self._open[asker]
-        return name
+        return True
+
+    def add(self, source: str, sender: Hashable, stroke: Gesture | None, now: float) -> None:
+        if drawing := self._drawing_for(source, sender):
+            drawing.strokes += [stroke] if stroke and len(stroke.points) else []
+            drawing.ended = now
+
+    def finished(
+        self, now: float, open_strokes: Sequence[str], sender: Hashable
+    ) -> Iterator[tuple[str, str, list[Gesture]]]:
+        """The name, source and strokes of each example that will get no more, and of any of that sender's."""
+        for drawing in self._begun.copy():
+            left = now - drawing.ended >= TEACHING_PAUSE and not any(
+                map(drawing.takes, open_strokes)
+            )
+            if left or sender in drawing.senders or len(drawing.strokes) >= MOST_STROKES:
+                self._begun.remove(drawing)
+                yield drawing.name, drawing.source, drawing.strokes
 
     def lapsed(self, now: float) -> Iterator[str]:
         for sender, lesson in list(self._open.items()):
             if now - lesson.heard > LAPSE:
                 yield self._open.pop(sender).name
+
+    def _drawing_for(self, source: str, sender: Hashable) -> _Drawing | None:
+        return next(
+            (each for each in self._begun if sender in each.senders and each.takes(source)), None
+        )

@@ -5,11 +5,13 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
+from tdg_runtime.arrays import Floats
+from tdg_runtime.checking import Finding, takeovers
 from tdg_runtime.errors import PackError, TDGError
 from tdg_runtime.formats import stamp
 from tdg_runtime.jobs import Job, pause
 from tdg_runtime.packs.builtin import BUILTIN
-from tdg_runtime.packs.examples import Points
+from tdg_runtime.packs.examples import Example, Points
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.session import Session
 
@@ -47,6 +49,8 @@ class PackReloader:
         self.disabled: set[str] = set()
         self.only: dict[str, float] | None = None
         self.on_change: list[Callable[[], object]] = []
+        self.on_takeover: list[Callable[[str, Finding], object]] = []
+        self._unchecked: list[tuple[str, Example]] = []
         self._job: Job | None = None
         self._adopt(self._base)
 
@@ -93,13 +97,15 @@ class PackReloader:
             self._job = Job(partial(self._reload, stamps[0] != self._stamps[0]))
             self._stamps = stamps
 
-    def record(self, name: str, points: Points, times: list[float]) -> None:
+    def record(self, name: str, points: Points, times: list[Floats]) -> None:
         """Raises, and changes nothing, if the example is unusable or cannot be saved."""
         if sum(len(self._recorded.examples(each)) for each in self._recorded) >= MOST_RECORDED:
             raise PackError(f"The bridge keeps at most {MOST_RECORDED} recorded examples.")
         recorded = self._recorded.copy()
         recorded.add(name, points, times=times)
+        example = recorded.examples(name)[-1]
         self._keep(recorded)
+        self._unchecked.append((name, example))
 
     def forget(self, name: str | None = None) -> None:
         """Drop the recorded examples of one gesture, or of all."""
@@ -117,6 +123,14 @@ class PackReloader:
         self._job = Job(self._relearn)
 
     def _relearn(self) -> None:
+        while self._unchecked:
+            name, example = self._unchecked[0]
+            found = takeovers(self.taught, name, example)
+            del self._unchecked[0]
+            for finding in found:
+                self._log(finding.problem)
+                for callback in self.on_takeover:
+                    callback(name, finding)
         self._adopt(self._base if self._next is None else self._next)
         self._next = None
 

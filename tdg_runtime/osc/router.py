@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 
+from tdg_runtime.checking import Finding
 from tdg_runtime.core.interface import EVENT_CLOCK_TOO_FAST, LARGEST, MOST_DIMENSIONS
 from tdg_runtime.errors import InputError, TDGError
 from tdg_runtime.osc.input_recorder import InputRecorder
@@ -13,7 +14,7 @@ from tdg_runtime.osc.pack_reloader import MOST_SOURCES, PackReloader
 from tdg_runtime.osc.packets import Refused
 from tdg_runtime.osc.tracks import LONGEST_STROKE, OpenStroke, Track
 from tdg_runtime.packs.pack import GesturePack
-from tdg_runtime.session import Gesture, Progress, Session
+from tdg_runtime.session import Gesture, Progress, Session, Tap
 
 IDLE = 30.0  # seconds after which a source is forgotten
 ECHO = 0.05  # a second `begin` within this many seconds is the same packet again
@@ -36,6 +37,10 @@ class Router:
         self.on_trouble: list[Callable[[str, str], object]] = []
         """Each is called with a source, or "", and a sentence for whoever wrote the sender."""
         self.on_lesson: list[Callable[[str, bool], object]] = []
+        self.on_tap: list[Callable[[Tap], object]] = []
+        self.on_takeover: list[Callable[[str, str, str], object]] = []
+        """Each is called with a new example's gesture, one that it takes over, and a sentence."""
+        packs.on_takeover.append(self._warn_of_takeover)
         self.on_step: list[Callable[[], object]] = []
         self._latest: dict[Hashable, Gesture] = {}
 
@@ -58,6 +63,23 @@ class Router:
         for listener in self.on_point:
             listener(source, t, point)
 
+    def motion(self, source: str, motion: list[float], sent: float) -> None:
+        """As `point`, for a source that only says how far it has moved."""
+        track = self.tracks.get(source) or self._open(source)
+        if (sent, motion) == track.last_motion:
+            raise Refused("repeated")
+        self.point(source, place := track.moved(motion), sent)
+        track.place, track.last_motion = place, (sent, motion)
+
+    def move_body(self, source: str, place: list[float] | None, heading: float) -> None:
+        track = self.tracks.get(source) or self._open(source)
+        try:
+            if self.packs.session:
+                self.packs.session.move_body(place, heading, source)
+        except InputError:
+            raise Refused("unusable body") from None
+        track.heard, track.carried = self.now, place is not None
+
     def begin(self, source: str) -> None:
         track = self.tracks.get(source) or self._open(source)
         if track.stroke:
@@ -72,10 +94,9 @@ class Router:
         if track is None or track.stroke is None:
             raise Refused("end without begin")
         stroke, track.stroke = track.stroke, None
-        if self.lessons and (name := self.lessons.take(source, self.sender, stroke.began)):
-            self._record(
-                name, source, stroke.session.take_stroke(source) if stroke.session else None
-            )
+        if self.lessons.wants(source, self.sender, stroke.began):
+            take = stroke.session.take_stroke(source) if stroke.session else None
+            self.lessons.add(source, self.sender, take, self.now)
         elif stroke.session:
             stroke.session.end_stroke(source)
 
@@ -86,7 +107,8 @@ class Router:
         track.stroke = None
 
     def ask_for_example(self, name: str, source: str | None = None) -> None:
-        """Make the next stroke an example of `name`, or with "" take that request back."""
+        """Make the next drawing an example of `name`, or with "" take that request back."""
+        self.finish_lessons(self.sender)
         if not name:
             self.lessons.withdraw(self.sender)
         elif self.lessons.full:
@@ -95,6 +117,7 @@ class Router:
             self.lessons.ask(self.sender, name, source, self.now)
 
     def forget(self, name: str | None = None) -> None:
+        self.finish_lessons(self.sender)
         try:
             self.packs.forget(name)
         except TDGError as error:
@@ -128,6 +151,8 @@ class Router:
             self._interrupt(source, track)
             if self.packs.session:
                 self.packs.session.orient(source=source)
+                if track.carried:
+                    self.packs.session.move_body(None, source=source)
 
     def announce(self, gesture: Gesture) -> None:
         for listener in self.on_gesture:
@@ -135,9 +160,11 @@ class Router:
 
     def spot(self) -> bool:
         """Do a slice of the session's work. True if more is waiting."""
+        if self.lessons:
+            self.finish_lessons()
         if not (session := self.packs.session):
             return False
-        session.on_wrong_clock = self._report_clock
+        session.on_wrong_clock, session.on_tap = self._report_clock, self.on_tap
         for gesture in session.update(self.now):
             for listener in self.on_gesture if gesture.accepted else self.on_rejection:
                 listener(gesture)
@@ -160,16 +187,24 @@ class Router:
             if self.now - track.heard > IDLE:
                 self.leave(source)
 
-    def _record(self, name: str, source: str, take: Gesture | None) -> None:
-        try:
-            self.packs.record(
-                name, take.points if take else [], take.times.tolist() if take else []
-            )
-        except TDGError as error:
-            self._complain(source, f"Could not record an example. {error}")
-            self._answer_lesson(name, False)
-            raise Refused("example not recorded") from None
-        self._answer_lesson(name, True)
+    def finish_lessons(self, sender: Hashable = None) -> None:
+        """Record the drawings that have been left for long enough, and that sender's at once."""
+        drawing = [source for source, track in self.tracks.items() if track.stroke]
+        for name, source, strokes in self.lessons.finished(self.now, drawing, sender):
+            try:
+                self.packs.record(
+                    name, [each.points for each in strokes], [each.times for each in strokes]
+                )
+            except TDGError as error:
+                self._complain(source, f"Could not record an example. {error}")
+                self._answer_lesson(name, False)
+                self._drops["example not recorded"] += 1
+            else:
+                self._answer_lesson(name, True)
+
+    def _warn_of_takeover(self, name: str, finding: Finding) -> None:
+        for listener in self.on_takeover:
+            listener(name, finding.gestures[1], finding.problem)
 
     def _answer_lesson(self, name: str, learned: bool) -> None:
         for callback in self.on_lesson:

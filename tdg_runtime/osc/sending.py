@@ -10,7 +10,7 @@ from tdg_runtime.osc.packets import pack
 
 if TYPE_CHECKING:
     from tdg_runtime.packs.pack import GesturePack
-    from tdg_runtime.session.events import Gesture
+    from tdg_runtime.session.events import Gesture, Tap
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_TARGET = f"{LOOPBACK}:9001"
@@ -64,16 +64,21 @@ class Sender:
             figures = gesture.size, gesture.angle, gesture.speed, gesture.neatness
             self.send("/tdg/detail", gesture.name, str(gesture.source), *figures)
 
+    def tap(self, tap: "Tap") -> None:
+        self.send(f"/tdg/{tap.kind}", str(tap.source), *(*tap.position, 0.0)[:2])
+
 
 class Finder(Protocol):
     listeners: list[Callable[["Gesture"], object]]
+    on_tap: list[Callable[["Tap"], object]]
 
     @property
     def pack(self) -> "GesturePack": ...
 
 
 def forward(finder: Finder, *targets: str) -> Sender:
-    """Send every gesture of a `Runtime` or `GestureInput` to each `HOST:PORT`, or to port 9001."""
+    """Send every gesture and tap of a `Runtime` or `GestureInput` to each `HOST:PORT`, or to port 9001."""
     sender = Sender(targets or [DEFAULT_TARGET])
     finder.listeners.append(lambda gesture: sender.gesture(gesture, finder.pack.names))
+    finder.on_tap.append(sender.tap)
     return sender

@@ -31,6 +31,11 @@ class Track:
     latest: float = -math.inf
     warned: float = -math.inf
     """When its sender was last told of a wrong clock."""
+    place: list[float] = field(default_factory=list)
+    """The sum of its relative motion."""
+    last_motion: tuple[float, list[float]] | None = None
+    carried: bool = False
+    """Whether its samples are taken as seen from a body."""
     _offset: float | None = None
     _recent: deque[tuple[float, list[float]]] = field(default_factory=lambda: deque(maxlen=8))
 
@@ -53,6 +58,12 @@ class Track:
             raise Refused("late")
         self.latest = max(t, self.latest)
         return t
+
+    def moved(self, motion: list[float]) -> list[float]:
+        """Where that motion takes it. Its `place` is changed only once the point has been accepted."""
+        if len(self.place) != len(motion):
+            return motion
+        return [at + step for at, step in zip(self.place, motion, strict=True)]
 
     def abandoned(self, now: float) -> bool:
         """Whether the end of its stroke must have been lost."""

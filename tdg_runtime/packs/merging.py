@@ -34,6 +34,7 @@ def merged(base: "GesturePack", ours: "GesturePack", theirs: "GesturePack") -> "
     packs = base, ours, theirs
     result = ours.with_examples(_merged_examples(*map(_examples, packs)))
     result.strictness = _pick(*(pack.strictness for pack in packs))
+    result.use = _pick(*(pack.use for pack in packs))
     for name in result:
         before = asdict(base.options(name) if name in base else Options())
         own, other = (asdict(pack.options(name)) if name in pack else before for pack in packs[1:])

@@ -1,6 +1,9 @@
-"""What a designer can say of one gesture."""
+"""What a designer can say of one gesture, and of how a pack is played."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Use = Literal["either", "button", "no button"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,11 +23,11 @@ from tdg_runtime.errors import FileError, PackError, TDGError, unknown
 from tdg_runtime.formats.files import read_bytes
 from tdg_runtime.jobs import breathe, wait_for
 from tdg_runtime.packs import pack_file
-from tdg_runtime.packs.builtin import BUILTIN
+from tdg_runtime.packs.builtin import BUILTIN, OPTIONS
 from tdg_runtime.packs.devices import DEVICES, active_span, device_of, unflipped
 from tdg_runtime.packs.examples import Example, Points, as_example
 from tdg_runtime.packs.merging import merged
-from tdg_runtime.packs.options import Options
+from tdg_runtime.packs.options import Options, Use
 from tdg_runtime.packs.settings import BETAS, Strictness
 from tdg_runtime.packs.sharing import SeenFiles
 
@@ -60,6 +60,7 @@ class GesturePack:
         self._options: dict[str, Options] = {}
         self._ordinary: list[Example] = []
         self._strictness: Strictness = "normal"
+        self._use: Use = "either"
         self._count = 0
         self._files = SeenFiles()
         """Shared with copies, so that saving an earlier copy takes back what a later one saved."""
@@ -82,6 +83,17 @@ class GesturePack:
         if level not in tuple(BETAS):
             raise PackError(unknown("strictness", level, BETAS))
         self._strictness = level
+
+    @property
+    def use(self) -> Use:
+        """Whether it is played with a "button", with "no button", or "either" way. Only checks heed it."""
+        return self._use
+
+    @use.setter
+    def use(self, use: Use) -> None:
+        if use not in get_args(Use):
+            raise PackError(unknown("use", use, get_args(Use)))
+        self._use = use
 
     @property
     def ordinary(self) -> tuple[Example, ...]:
@@ -208,7 +220,7 @@ class GesturePack:
     def with_y_axis(self, y_axis: YAxis) -> "GesturePack":
         """A copy for input whose second coordinate grows the given way."""
         pack = GesturePack(self._device, y_axis=y_axis)
-        pack._strictness, pack._files = self._strictness, self._files
+        pack._strictness, pack._use, pack._files = self._strictness, self._use, self._files
         if pack.y_axis == self._y_axis:
             pack._gestures = {name: examples.copy() for name, examples in self._gestures.items()}
             pack._options = self._options.copy()
@@ -264,13 +276,14 @@ class GesturePack:
 
     @classmethod
     def builtin(cls, name: str) -> "GesturePack":
-        """A ready-made pointer pack, such as "town"."""
+        """A ready-made pointer pack, such as "shapes" or "swipes"."""
         if name not in BUILTIN:
             raise PackError(unknown("built-in pack", name, BUILTIN))
         pack = cls("pointer")
         for gesture, curves in BUILTIN[name]().items():
             for points in curves:
                 pack.add(gesture, points)
+            pack.set_options(gesture, **OPTIONS.get(name, {}).get(gesture, {}))
         return pack
 
     @classmethod
@@ -285,7 +298,7 @@ class GesturePack:
         contents = pack_file.parse(path, data)
         try:
             pack = cls(contents.device, y_axis=contents.y_axis)
-            pack.strictness = contents.strictness
+            pack.strictness, pack.use = contents.strictness, contents.use
             pack._take(contents)
         except TDGError as error:
             raise FileError(f"{path}: {error}") from None
@@ -309,7 +322,13 @@ class GesturePack:
         gestures = {name: self.examples(name) for name in self}
         options = {name: each for name, each in self._options.items() if each != Options()}
         return pack_file.Contents(
-            self._device, self._y_axis, self._strictness, gestures, options, self.ordinary
+            self._device,
+            self._y_axis,
+            self._strictness,
+            gestures,
+            options,
+            self.ordinary,
+            self._use,
         )
 
     def _take(self, contents: pack_file.Contents, flip: bool = False) -> None:

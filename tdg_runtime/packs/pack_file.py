@@ -16,11 +16,12 @@ from tdg_runtime.formats.files import check_version, decode
 from tdg_runtime.formats.tables import as_text
 from tdg_runtime.jobs import breathe
 from tdg_runtime.packs.examples import Example
-from tdg_runtime.packs.options import Options
+from tdg_runtime.packs.options import Options, Use
 from tdg_runtime.packs.settings import Strictness
 
 FORMAT = "tdg-pack"
-VERSION = 1
+# Version 2 adds `use`. A pack without one is written as version 1, which every release opens.
+VERSION = 2
 # An editor saves after every change, and then only new examples need turning into text.
 _RENDERED: WeakKeyDictionary[Example, bytes] = WeakKeyDictionary()
 
@@ -32,6 +33,7 @@ class Contents(NamedTuple):
     gestures: Mapping[str, Sequence[Example]]
     options: Mapping[str, Options]
     ordinary: Sequence[Example]
+    use: Use
 
 
 class _Version(msgspec.Struct):
@@ -49,6 +51,7 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     device: str
     y_axis: Literal["down", "up"]
     strictness: Strictness = "normal"
+    use: Use = "either"
     gestures: dict[str, list[_Example]]
     options: dict[str, dict[str, bool]] = {}
     ordinary: list[_Example] = []
@@ -82,15 +85,23 @@ def parse(path: Path, data: bytes) -> Contents:
         raise FileError(f"{path}: {unknown('option', option, known)}")
     options = {name: Options(**each) for name, each in document.options.items()}
     return Contents(
-        document.device, document.y_axis, document.strictness, gestures, options, ordinary
+        document.device,
+        document.y_axis,
+        document.strictness,
+        gestures,
+        options,
+        ordinary,
+        document.use,
     )
 
 
 def render(contents: Contents) -> Iterator[bytes]:
+    has_use = contents.use != "either"
     yield (
-        f"format: {FORMAT}\nversion: {VERSION}\ndevice: {contents.device}\n"
+        f"format: {FORMAT}\nversion: {VERSION if has_use else 1}\ndevice: {contents.device}\n"
         f"y_axis: {contents.y_axis}\nstrictness: {contents.strictness}\n"
     ).encode()
+    yield f"use: {contents.use}\n".encode() * has_use
     yield b"gestures:\n" if contents.gestures else b"gestures: {}\n"
     for name, examples in contents.gestures.items():
         yield safe_yaml.key(name, indent=2).encode()

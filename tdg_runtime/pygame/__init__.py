@@ -5,15 +5,27 @@ from tdg_runtime.pygame.camera import CameraInput
 from tdg_runtime.pygame.drawing import draw_stroke
 from tdg_runtime.pygame.ghost import Ghost, fit, sketch
 from tdg_runtime.pygame.input import SHORTEST_GESTURE, GestureInput
-from tdg_runtime.pygame.pointers import GESTURE, HAND_MOTION, NO_GESTURE, Report, pointer_report
+from tdg_runtime.pygame.pointers import (
+    DOUBLE_TAP,
+    GESTURE,
+    HAND_MOTION,
+    LONG_PRESS,
+    NO_GESTURE,
+    TAP,
+    Report,
+    pointer_report,
+)
 from tdg_runtime.pygame.record_screen import RecordScreen
 from tdg_runtime.pygame.window import open_window, save_screenshot
 
 __all__ = [
+    "DOUBLE_TAP",
     "GESTURE",
     "HAND_MOTION",
+    "LONG_PRESS",
     "NO_GESTURE",
     "SHORTEST_GESTURE",
+    "TAP",
     "CameraInput",
     "GestureInput",
     "Ghost",

@@ -15,11 +15,21 @@ from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pygame.drawing import Color
 from tdg_runtime.pygame.ink import Ink
 from tdg_runtime.pygame.overlay import Overlay
-from tdg_runtime.pygame.pointers import GESTURE, MOUSE, NO_GESTURE, Report, pointer_report
+from tdg_runtime.pygame.pointers import (
+    DOUBLE_TAP,
+    GESTURE,
+    LONG_PRESS,
+    MOUSE,
+    NO_GESTURE,
+    TAP,
+    CapturedMouse,
+    Report,
+    pointer_report,
+)
 from tdg_runtime.pygame.sticks import STICK, Sticks
 from tdg_runtime.recording import Enabled, Found, Gap, Recorder, Sample
 from tdg_runtime.session import Context, Session, Stats
-from tdg_runtime.session.events import Gesture, Progress
+from tdg_runtime.session.events import Gesture, Progress, Tap
 from tdg_runtime.session.weights import as_weights
 
 SHORTEST_GESTURE = WOBBLE  # the core would have to guess that these are pixels
@@ -30,6 +40,7 @@ _FIELDS = (
     "name", "confidence", "score", "source", "points", "strokes", "breaks", "times", "start", "end",
     "center", "size", "angle", "speed", "neatness",
 )  # fmt: skip
+_TAPS = {"tap": TAP, "double_tap": DOUBLE_TAP, "long_press": LONG_PRESS}
 _LOST_INPUT = (pygame.WINDOWFOCUSLOST, pygame.WINDOWMINIMIZED, pygame.APP_WILLENTERBACKGROUND)
 
 
@@ -43,6 +54,8 @@ class GestureInput:
         budget_ms: The most time to take in a frame, or `None` for no limit.
         button: The mouse button that draws.
         stick: Two joystick axes that draw too, such as (0, 1) for the left stick.
+        captured: Whether the mouse gives only its motion, as in a first-person game. By default,
+            that is so while it is grabbed and hidden.
         debug_key: Shows and hides the debug overlay, which `draw` draws. `None` for no key.
         clock: Gives the time in seconds. Replace it to run faster than real time.
         settings: Fields of `Settings`.
@@ -56,6 +69,7 @@ class GestureInput:
         budget_ms: float | None = 1.0,
         button: int = pygame.BUTTON_LEFT,
         stick: tuple[int, int] | None = None,
+        captured: bool | None = None,
         debug_key: int | None = pygame.K_F3,
         clock: Callable[[], float] = perf_counter,
         **settings: Any,
@@ -78,6 +92,10 @@ class GestureInput:
         )
         self.listeners = self._session.listeners
         """Each is called with every gesture that is recognised."""
+        self.on_tap = self._session.on_tap
+        """Each is called with every tap, double tap and long press."""
+        self.on_tap.append(_post_tap)
+        self._mouse = CapturedMouse(captured)
         self._continuous, self._button, self._clock = continuous, button, clock
         self._ink = Ink(lifetime=1.5 if continuous else math.inf)
         self._sticks = None if stick is None else Sticks(stick, continuous)
@@ -89,6 +107,13 @@ class GestureInput:
         """Take any pygame event. Those that do not matter here are ignored."""
         began = perf_counter() - self._session.spent
         if report := pointer_report(event, self._button):
+            if report.source == MOUSE:
+                was_captured, report = (
+                    self._mouse.active,
+                    self._mouse.follow(event, report, self._continuous),
+                )
+                if self._mouse.active != was_captured:  # its place jumps
+                    self._let_go(MOUSE)
             self._follow(report, self._now())
         elif event.type == pygame.KEYDOWN and event.key == self._debug_key:
             self.debug = not self.debug
@@ -238,6 +263,10 @@ def _for_screen(pack: GesturePack | str | os.PathLike[str]) -> GesturePack:
             f"pygame's points have 2 coordinates, but the pack's have {pack.dimensions}."
         )
     return pack.with_y_axis("down")
+
+
+def _post_tap(tap: Tap) -> None:
+    pygame.event.post(pygame.event.Event(_TAPS[tap.kind], pos=tap.position, source=tap.source))
 
 
 def as_event(gesture: Gesture) -> pygame.event.Event:

@@ -14,6 +14,8 @@ NO_GESTURE = GESTURE + 1
 """A stroke that was no gesture. Its `name` is "", and `nearest` is the gesture that came closest."""
 HAND_MOTION = GESTURE + 2
 """A hand in front of a camera is at `pos`. It has no button."""
+TAP, DOUBLE_TAP, LONG_PRESS = GESTURE + 3, GESTURE + 4, GESTURE + 5
+"""Each has `pos` and `source`."""
 
 _FINGER_ACTIONS: dict[int, Action] = {
     pygame.FINGERDOWN: "press",
@@ -49,3 +51,30 @@ def pointer_report(event: pygame.event.Event, button: int = pygame.BUTTON_LEFT) 
             MOUSE, "press" if event.type == pygame.MOUSEBUTTONDOWN else "release", event.pos
         )
     return None
+
+
+class CapturedMouse:
+    """Gives a place to a mouse that has none, by adding up its motion from the middle of the screen."""
+
+    def __init__(self, always: bool | None) -> None:
+        self._always, self._place = always, pygame.Vector2()
+        self.active = False
+
+    def follow(self, event: pygame.event.Event, report: Report, continuous: bool) -> Report:
+        """The report as it is, unless the mouse is captured."""
+        was, self.active = self.active, _is_captured() if self._always is None else self._always
+        if not self.active:
+            return report
+        if (report.action == "press" and not continuous) or not was:
+            screen = pygame.display.get_surface()
+            self._place = pygame.Vector2(screen.get_rect().center if screen else (0, 0))
+        self._place += getattr(event, "rel", (0, 0))
+        return report._replace(position=(self._place.x, self._place.y))
+
+
+def _is_captured() -> bool:
+    """pygame captures a mouse that is grabbed and hidden, and pygame-ce also on request."""
+    if not pygame.display.get_surface():
+        return False
+    asked = getattr(pygame.mouse, "get_relative_mode", bool)()
+    return bool(asked or (pygame.event.get_grab() and not pygame.mouse.get_visible()))

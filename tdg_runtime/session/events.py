@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -103,6 +103,13 @@ class Gesture:
         return float(
             np.angle(backwards if abs(backwards) > 1.2 * abs(forwards) else forwards, deg=True)
         )
+
+
+class Tap(NamedTuple):
+    kind: Literal["tap", "double_tap", "long_press"]
+    position: tuple[float, ...]
+    """Where it was pressed."""
+    source: Hashable
 
 
 class Match(NamedTuple):

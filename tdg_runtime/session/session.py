@@ -21,13 +21,18 @@ from tdg_runtime.native import check, core, pointer
 from tdg_runtime.packs.examples import Points, as_example, check_dimensions
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.session.config import allowance, budget_seconds, config_for
-from tdg_runtime.session.events import Gesture, Progress, Stats
+from tdg_runtime.session.events import Gesture, Progress, Stats, Tap
 from tdg_runtime.session.learned import LearnedPack
 from tdg_runtime.session.sources import CLOCK_FAULTS, SourceNumbers, surface_of
 from tdg_runtime.session.uploads import c_text, dimensions_of, example_arguments, upload
 from tdg_runtime.session.weights import Context, as_weights
 
 FIRST_LEARNING_SLICE = 0.0005  # seconds; a constructor may be running in a `Job`, between frames
+_TAPS: dict[int, Any] = {
+    tdg.EVENT_TAP: "tap",
+    tdg.EVENT_DOUBLE_TAP: "double_tap",
+    tdg.EVENT_LONG_PRESS: "long_press",
+}
 _push, _update = core.push, core.update
 
 
@@ -68,6 +73,8 @@ class Session:
         weakref.finalize(self, core.close_session, self.handle).atexit = False
         self.listeners: list[Callable[[Gesture], object]] = []
         """Each is called with every accepted gesture that `update` returns."""
+        self.on_tap: list[Callable[[Tap], object]] = []
+        """Each is called in `update`, with every tap, double tap and long press of a stroke."""
         self.on_wrong_clock: Callable[[Hashable, int], object] | None = None
         """If set, it gets the source and the kind of event, and `update` does not raise."""
         self.spent = 0.0
@@ -124,6 +131,34 @@ class Session:
         if code:
             self._check_sources(code)
         self.spent += perf_counter() - began
+
+    def push_motion(self, motion: Iterable[float], t: float, source: Hashable = "default") -> None:
+        """As `push`, for a device that only says how far it has moved, such as a captured mouse."""
+        try:
+            code = core.push_motion(self.handle, self.numbers[source], t, self._as_bytes(*motion))
+        except (TypeError, OverflowError, struct.error, ctypes.ArgumentError) as error:
+            raise self._unusable(motion, error) from None
+        self._check_sources(code)
+
+    def move_body(
+        self, place: Iterable[float] | None, heading: float = 0, source: Hashable = "default"
+    ) -> None:
+        """Say where a player is, and by how many degrees they have turned, before each `push`.
+
+        The source's samples are then taken as seen from that body, until `place` is `None`.
+        """
+        axes = 2 if self.dimensions == 2 else 3
+        try:
+            data = None if place is None else struct.pack(f"{axes}d", *place)
+            code = core.move_body(self.handle, self.numbers[source], data, heading)
+        except (TypeError, OverflowError, struct.error, ctypes.ArgumentError):
+            code = tdg.ERROR_ARGUMENT
+        if code == tdg.ERROR_ARGUMENT:
+            raise InputError(
+                f"move_body takes a place of {axes} numbers and a heading in degrees, "
+                f"not {place!r} and {heading!r}."
+            )
+        self._check_sources(code)
 
     def update(self, t: float) -> list[Gesture]:
         """Do this frame's work, and return the gestures found. `t` is now, on `push`'s clock.
@@ -322,6 +357,10 @@ class Session:
         while check(core.next_event(self.handle, event)):
             if event.kind in (tdg.EVENT_GESTURE, tdg.EVENT_NO_GESTURE):
                 self._found.append(self._read_event())
+            elif event.kind in _TAPS:
+                press = self._read_event()
+                for listener in self.on_tap:
+                    listener(Tap(_TAPS[event.kind], press.center, press.source))
             elif self.on_wrong_clock:
                 self.on_wrong_clock(self.numbers.names[event.source], event.kind)
             else:

@@ -1,6 +1,6 @@
 """Drivers for `Recognizer` and `Runtime`."""
 
-from hosts.host import ABILITIES, Event, Host, WholeDrawings
+from hosts.host import ABILITIES, FRAME, Event, Host, WholeDrawings
 from tdg_runtime import Recognizer, Runtime
 
 
@@ -29,7 +29,7 @@ class RecognizerStrokes(WholeDrawings):
 
 
 class RuntimeStreams(Host):
-    can = frozenset(ABILITIES.keys() - {"strokes", "joining", "any device"})
+    can = frozenset(ABILITIES.keys() - {"strokes", "joining", "taps", "any device"})
 
     def __init__(self, pack, fixture):
         super().__init__(pack, fixture)
@@ -37,6 +37,11 @@ class RuntimeStreams(Host):
 
     def point(self, point, source="a"):
         self._runtime.push(point, self.now, source)
+
+    def draw_by_motion(self, motions):
+        for motion in motions:
+            self._runtime.push_motion(motion, self.now, "a")
+            self.wait(FRAME)
 
     def frame(self):
         self._found += self._runtime.update(self.now)

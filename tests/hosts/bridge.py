@@ -10,7 +10,7 @@ from hosts.host import ABILITIES, FRAME, Event, Host
 class BridgeStreams(Host):
     """Over real sockets. A pack is swapped by saving it over the bridge's file."""
 
-    can = frozenset(ABILITIES.keys() - {"strokes", "joining", "one device"})
+    can = frozenset(ABILITIES.keys() - {"strokes", "joining", "taps", "one device"})
 
     def __init__(self, pack, fixture):
         super().__init__(pack, fixture)
@@ -20,6 +20,11 @@ class BridgeStreams(Host):
 
     def point(self, point, source="a"):
         self._send("/tdg/point", source, round(self.now * 1000), *map(float, point))
+
+    def draw_by_motion(self, motions):
+        for motion in motions:
+            self._send("/tdg/motion", "a", round(self.now * 1000), *map(float, motion))
+            self.wait(FRAME)
 
     def frame(self):
         self._step(0)
@@ -83,3 +88,14 @@ class BridgeStrokes(BridgeStreams):
 
     def release(self, source="a"):
         self._send("/tdg/stroke/end", source)
+
+    def draw_by_motion(self, motions):
+        self._send("/tdg/stroke/begin", "a")
+        super().draw_by_motion(motions)
+        self.release()
+
+    def taps(self):
+        self._received("")
+        kinds = ("/tdg/tap", "/tdg/double_tap", "/tdg/long_press")
+        told = (each for each in self._peer.heard if each.address in kinds)
+        return [(each.address.removeprefix("/tdg/"), *each.params[1:]) for each in told]

@@ -10,6 +10,8 @@ ABILITIES = {
     "strokes": "A gesture is what is drawn between a press and a release.",
     "streams": "A gesture is any stretch of movement.",
     "joining": "It decides by itself which strokes are one drawing.",
+    "taps": "It has `taps`.",
+    "motion": "It has `draw_by_motion`.",
     "sources": "It keeps two sources apart.",
     "NaN": "Its input can carry NaN and infinity.",
     "enable": "It has `enable`.",
@@ -85,6 +87,14 @@ class Host:
 
     def events(self):
         """Every accepted gesture so far, as an `Event`."""
+        raise NotImplementedError
+
+    def taps(self):
+        """(kind, x, y) for every tap, double tap and long press so far."""
+        raise NotImplementedError
+
+    def draw_by_motion(self, motions):
+        """Source "a" makes a gesture, and says only how far it has moved in each frame."""
         raise NotImplementedError
 
     def enable(self, gestures):

@@ -2,8 +2,10 @@
 
 import pygame
 
-from hosts.host import ABILITIES, Event, Host
-from tdg_runtime.pygame import GESTURE, GestureInput
+from hosts.host import ABILITIES, FRAME, Event, Host
+from tdg_runtime.pygame import DOUBLE_TAP, GESTURE, LONG_PRESS, TAP, GestureInput
+
+TAPS = {TAP: "tap", DOUBLE_TAP: "double_tap", LONG_PRESS: "long_press"}
 
 
 class Pygame(Host):
@@ -15,10 +17,8 @@ class Pygame(Host):
         super().__init__(pack, fixture)
         pygame.display.init()
         pygame.display.set_mode((self.SIZE, self.SIZE))
-        self._input = GestureInput(
-            pack, continuous="streams" in self.can, budget_ms=None, clock=lambda: self.now
-        )
-        self._posted, self._places = [], {}
+        self._input = self._open(pack)
+        self._posted, self._taps, self._places = [], [], {}
 
     def point(self, point, source="a"):
         held = (int("strokes" in self.can), 0, 0)
@@ -32,7 +32,20 @@ class Pygame(Host):
 
     def frame(self):
         self._posted += self._input.update()
+        self._taps += pygame.event.get(list(TAPS))
         pygame.event.clear()
+
+    def taps(self):
+        return [(TAPS[each.type], *each.pos) for each in self._taps]
+
+    def draw_by_motion(self, motions):
+        self._input = self._open(self.pack, captured=True)
+        held, middle = (int("strokes" in self.can), 0, 0), (self.SIZE / 2,) * 2
+        self.press(middle)
+        for motion in motions:
+            self._send(pygame.MOUSEMOTION, None, middle, "a", buttons=held, rel=motion)
+            self.wait(FRAME)
+        self.release()
 
     def events(self):
         return [
@@ -63,6 +76,12 @@ class Pygame(Host):
     def close(self):
         pygame.display.quit()
 
+    def _open(self, pack, **options):
+        continuous = "streams" in self.can
+        return GestureInput(
+            pack, continuous=continuous, budget_ms=None, clock=lambda: self.now, **options
+        )
+
     def _learn(self):
         while self._input.swapping:
             self.frame()
@@ -82,4 +101,4 @@ class PygameStrokes(Pygame):
 
 
 class PygameStreams(Pygame):
-    can = frozenset(ABILITIES.keys() - {"strokes", "joining", "orient", "any device"})
+    can = frozenset(ABILITIES.keys() - {"strokes", "joining", "taps", "orient", "any device"})

@@ -1,6 +1,7 @@
 """Input."""
 
 from tdg_runtime.core.api.arguments import Numbers
+from tdg_runtime.core.geometry.frames import place_axes
 from tdg_runtime.core.geometry.space import player_of
 from tdg_runtime.core.interface import Event
 from tdg_runtime.core.machine import (
@@ -15,6 +16,20 @@ def push(session: Session, source: int, t: float, point: Numbers) -> None:
     Outside a stroke it is continuous input. One with NaN or infinity is skipped and counted.
     """
     session.push(source, t, view(point, session.config.dimensions))
+
+
+def push_motion(session: Session, source: int, t: float, motion: Numbers) -> None:
+    """As `push`, for a device that only says how far it has moved, such as a captured mouse."""
+    session.push_motion(source, t, view(motion, session.config.dimensions))
+
+
+def move_body(session: Session, source: int, place: Numbers | None, heading: float) -> None:
+    """Say where a source's player is, and by how many degrees they have turned, before each sample.
+
+    Its samples are then taken as seen from that body. `place` has x, y and z, or for points in a plane
+    x and y. Null ends this.
+    """
+    session.carry(source, view(place, 0 if place is None else place_axes(session.device)), heading)
 
 
 def begin_stroke(session: Session, source: int, surface: int) -> None:

@@ -6,7 +6,6 @@ from tdg_runtime.core.geometry.vectors import (
     TINY,
     copy,
     diagonal,
-    distance,
     squared_distance,
     usable,
 )
@@ -14,7 +13,6 @@ from tdg_runtime.core.interface import LARGEST
 from tdg_runtime.core.machine import Matrix, Owner, Vector, inlined, new, release, width
 
 NO_WRAP = -1
-STRAIGHT = 0.95  # of a path's length, that its ends are apart
 REACH_PROBES = 16  # points, which are enough to tell about how far a path reaches
 
 
@@ -136,10 +134,6 @@ class Path:
         share = (arc - self.arc(step)) / max(self.arc(step + 1) - self.arc(step), TINY)
         for axis in range(axes):
             out[axis] = a[axis] + share * (b[axis] - a[axis])
-
-
-def is_straight(path: Path) -> bool:
-    return distance(path.point(path.first), path.point(path.last)) > STRAIGHT * path.length
 
 
 def least_squared_step(samples: Matrix, jitter: float) -> float:

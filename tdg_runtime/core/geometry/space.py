@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.devices import FEWEST_LANDMARKS, Device
+from tdg_runtime.core.geometry.frames import turn_place, turn_quaternion
 from tdg_runtime.core.geometry.path import Path, least_squared_step
 from tdg_runtime.core.geometry.vectors import TINY, copy, distance, dot, squared_distance, usable
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, require, width
@@ -166,18 +167,11 @@ class Space:
             if self.kinds[v] == PLACE or self.kinds[v] == JOINT:
                 copy(sample[at : at + self.given_width], out[own : own + self.given_width])
                 out[own] *= side
-                p, q, cos, sin = out[own + a], out[own + b], math.cos(angle), math.sin(angle)
-                out[own + a], out[own + b] = p * cos - q * sin, p * sin + q * cos
+                turn_place(out[own : own + self.given_width], a, b, angle)
             elif self.kinds[v] == UP:
-                x, y, z, w = (
-                    sample[at],
-                    sample[at + 1] * side,
-                    sample[at + 2] * side,
-                    sample[at + 3],
-                )
-                cos, sin = math.cos(angle / 2), math.sin(angle / 2)
-                out[own], out[own + 1] = cos * x + sin * z, cos * y + sin * w
-                out[own + 2], out[own + 3] = cos * z - sin * x, cos * w - sin * y
+                copy(sample[at : at + 4], out[own : own + 4])
+                out[own + 1], out[own + 2] = out[own + 1] * side, out[own + 2] * side
+                turn_quaternion(out[own : own + 4], angle)
 
     def _place_joints(self, sample: Vector, origins: Ints, flip: float, point: Vector) -> None:
         """The first vector is the joints' centre, and the rest are the joints about it."""

@@ -20,6 +20,7 @@ from tdg_runtime.core.lanes import (
 )
 from tdg_runtime.core.machine import LaneCube, LaneVector, Owner, new, width
 from tdg_runtime.core.matching.jackknife import correction, fill_envelopes, lower_bound, warp
+from tdg_runtime.core.matching.lines import Lines
 from tdg_runtime.core.matching.penny_pincher import pinch
 from tdg_runtime.core.matching.query import POSTURE, Query
 
@@ -76,6 +77,10 @@ class Bank:
     """What each template's score is multiplied by. FAR switches it off."""
     slacks: LaneVector
     """A size may differ from a template's by this log ratio with no penalty."""
+    lines: Lines
+    _by_angle: bool
+    _weights: LaneVector
+    """The handicaps of the search in hand."""
     _method: Method
     _features: LaneCube
     _low: LaneCube
@@ -97,6 +102,10 @@ class Bank:
         """If `bounded`, each block needs `fill_envelope`, and a search can then pass over most."""
         blocks, steps, axes = blocks_for(count), method.steps, space.axes
         self.query, self.count, self._method = query_for(self, space, method), count, method
+        self.lines, self._by_angle = (
+            Lines(self, blocks, axes),
+            method.corner_weight > 0 and space.device.on_a_surface,
+        )
         self._radius = round(method.band * steps)
         self._features = new(self, LaneCube, blocks, steps, 2 * axes if method.elastic else axes)
         enveloped = blocks if bounded and method.elastic and blocks > 1 else 0
@@ -131,6 +140,8 @@ class Bank:
                 set_lane(self._outlines[block][kind], axis, lane, query.outline[kind][axis])
         set_lane(self._sizes, block, lane, query.size)
         set_lane(self._corners, block, lane, self._corners_of(query))
+        if self._by_angle:
+            self.lines.put(template, query)
 
     def fill_envelope(self, index: int) -> None:
         block, step = divmod(index, self._method.steps)
@@ -138,13 +149,17 @@ class Bank:
         fill_envelopes(self._features[block], self._radius, step, low, high)
 
     def nearest(self, query: Query, first: int, stop: int, limit: float) -> tuple[int, float]:
-        """The best of templates `first` to `stop - 1` and its score, or -1 and `limit` if none is under that.
+        """The best of templates `first` to `stop - 1` and its score. Failing that, -1 and `limit`."""
+        return self.nearest_by(self.handicaps, query, first, stop, limit)
 
-        It bounds every block, then scores them from the most promising, while any can still win.
-        """
+    def nearest_by(
+        self, handicaps: LaneVector, query: Query, first: int, stop: int, limit: float
+    ) -> tuple[int, float]:
+        """It bounds every block, then scores them from the most promising, while any can still win."""
         first_block = first // WIDTH
         blocks = (stop - 1) // WIDTH - first_block + 1
-        likeliest, lowest, self._query_corners = 0, math.inf, self._corners_of(query)
+        likeliest, lowest = 0, math.inf
+        self._begin(handicaps, query)
         for offset in range(blocks):
             # A lone block is abandoned about as soon without a bound.
             self._bound(query, first_block + offset, first, stop, blocks > 1 and len(self._low) > 0)
@@ -161,7 +176,10 @@ class Bank:
 
     def score_all(self, query: Query, first: int, stop: int) -> None:
         """Make `score` known for templates `first` to `stop - 1`. One that is switched off gets FAR."""
-        self._query_corners = self._corners_of(query)
+        self.score_all_by(self.handicaps, query, first, stop)
+
+    def score_all_by(self, handicaps: LaneVector, query: Query, first: int, stop: int) -> None:
+        self._begin(handicaps, query)
         for block in range(first // WIDTH, blocks_for(stop)):
             self._bound(query, block, first, stop, False)
             self._scores[block] = self._score(query, block, FAR)
@@ -173,6 +191,11 @@ class Bank:
         """The part of its `score` that is for posture and size."""
         return self._surcharges[template // WIDTH][template % WIDTH]
 
+    def _begin(self, handicaps: LaneVector, query: Query) -> None:
+        self._weights, self._query_corners = handicaps, self._corners_of(query)
+        if self.lines.present:
+            self.lines.take(query)
+
     def _corners_of(self, query: Query) -> float:
         """A score is multiplied by the ratio of two of these, since a circle warps well onto a square."""
         weight = self._method.corner_weight
@@ -180,7 +203,7 @@ class Bank:
 
     def _bound(self, query: Query, block: int, first: int, stop: int, enveloped: bool) -> None:
         index = lane_numbers() + block * WIDTH
-        handicap = if_less(index, first, FAR, if_less(index, stop, self.handicaps[block], FAR))
+        handicap = if_less(index, first, FAR, if_less(index, stop, self._weights[block], FAR))
         if not any_less(handicap, FAR):
             self._bounds[block] = splat(FAR)
             return
@@ -196,7 +219,10 @@ class Bank:
         elif enveloped:
             stride = 2 if query.axes > MANY_AXES else 1
             bound = lower_bound(query.features, self._low[block], self._high[block], stride)
-        self._bounds[block] = if_less(handicap, FAR, bound * scale + surcharge, FAR)
+        bound *= scale
+        if self.lines.present:  # a line's bound is its score
+            bound = if_less(0.0, self.lines.flags[block], self.lines.scores(block) * weight, bound)
+        self._bounds[block] = if_less(handicap, FAR, bound + surcharge, FAR)
         self._scales[block], self._surcharges[block] = scale, surcharge
 
     def _score(self, query: Query, block: int, limit: float) -> Lanes:
@@ -206,8 +232,10 @@ class Bank:
             return bound if not self._method.elastic else splat(FAR)
         scale, surcharge = self._scales[block], self._surcharges[block]
         allowed = if_less(bound, limit, (splat(limit) - surcharge) / scale, -1.0)
+        allowed = if_less(0.0, self.lines.flags[block], -1.0, allowed)
         cost = warp(query.features, self._features[block], self._radius, allowed, self._row)
-        return if_less(if_less(bound, limit, cost, FAR), FAR, cost * scale + surcharge, FAR)
+        scores = if_less(if_less(bound, limit, cost, FAR), FAR, cost * scale + surcharge, FAR)
+        return if_less(0.0, self.lines.flags[block], bound, scores)
 
     def _surcharge(self, query: Query, block: int) -> Lanes:
         """What is added to a score for another posture, and for a size outside the template's slack."""

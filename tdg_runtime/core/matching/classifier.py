@@ -1,4 +1,8 @@
-"""Names a drawing whose start and end are known."""
+"""Names a drawing whose start and end are known.
+
+Its scores are all on one scale, on which every template has the pack's `usual_threshold`. So the
+lowest score is also the most confident, whether it is that of a path, ink, a pose or a chord.
+"""
 
 import math
 
@@ -7,21 +11,25 @@ from tdg_runtime.core.geometry.ink import Ink
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.space import Player
 from tdg_runtime.core.geometry.strays import may_have_stray
-from tdg_runtime.core.geometry.vectors import usable
+from tdg_runtime.core.geometry.vectors import fill, usable
 from tdg_runtime.core.interface import Match
 from tdg_runtime.core.lanes import FAR
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new
+from tdg_runtime.core.matching.chords import Chords
 from tdg_runtime.core.matching.clicks import is_click
 from tdg_runtime.core.matching.clouds import Clouds
 from tdg_runtime.core.matching.poses import HELD_SHARE, longest_hold, median_posture
 from tdg_runtime.core.matching.prefixes import Prefixes
 from tdg_runtime.core.matching.vocabulary import Vocabulary, confidence_of
 
+NEAR_MISS = 0.15  # of its ink's score, by which a stroke that is only drawn another way is over the threshold
+
 
 class StrokeClassifier:
     clouds: Clouds | None = None
-    """There if the pack has an example of several strokes."""
-    shortest_example: float = math.inf
+    """There if the pack has an example of several strokes, one after another."""
+    chords: Chords | None = None
+    """There if it has one of several fingers at once."""
     ranked: Ints
     """After `rank`, each gesture's nearest template, best first."""
     ranked_count: int = 0
@@ -30,50 +38,64 @@ class StrokeClassifier:
     _usable: Ink
     _placed: Path
     _posture: Vector
-    _keys: Vector
-    """What each template is ranked by."""
     _scores: Vector
     _skipped: int = 0
-    _several: bool = False
-    """Whether the last drawing had several strokes."""
 
     def __init__(self, owner: Owner, vocabulary: Vocabulary) -> None:
-        count, axes = len(vocabulary.templates), vocabulary.space.axes
-        self._vocabulary = vocabulary
+        self._vocabulary, axes = vocabulary, vocabulary.space.axes
         self._path, self._placed = Path(self, 1024, axes), Path(self, 0, axes)
-        self._usable, self._posture = (
-            Ink(self, 0, vocabulary.config.dimensions),
+        self._usable = Ink(self, 0, vocabulary.config.dimensions)
+        self._posture, self._scores = (
             new(self, Vector, axes),
+            new(self, Vector, len(vocabulary.templates)),
         )
-        self._keys, self._scores = new(self, Vector, count), new(self, Vector, count)
         self.ranked = new(self, Ints, len(vocabulary.words))
 
     def nearest(
         self, samples: Matrix, breaks: Ints, player: Player, reject: bool
     ) -> tuple[int, float]:
         """The template and its score. It is -1 for a tap or, with `reject`, for a poor match."""
-        vocabulary, best, score = self._vocabulary, -1, FAR
-        if self.clouds is not None or vocabulary.poses is not None:
-            self._score_all(samples, breaks, player)
-            best = self._best(0, len(self._keys))
-            score = self._scores[best]
-        elif self._trace(samples, breaks, player):
-            bank = vocabulary.bank
-            bank.query.describe(self._path)
-            limit = vocabulary.loosest_stroke if reject else FAR
-            best, score = bank.nearest(bank.query, 0, bank.count, limit)
-        if best < 0 or not score < FAR / 2 or (reject and score > self._threshold(best)):
+        vocabulary, bank = self._vocabulary, self._vocabulary.bank
+        limit = vocabulary.usual_threshold if reject else FAR
+        if self.clouds is not None or self.chords is not None or vocabulary.poses is not None:
+            self._score_all(samples, breaks, player, True)
+            return self._winner(limit)
+        if not self._trace(samples, breaks, player):
             return -1, math.inf
-        return best, score
+        bank.query.describe(self._path)
+        best, score = bank.nearest_by(vocabulary.drawn_handicaps, bank.query, 0, bank.count, limit)
+        return (best, score) if best >= 0 and score < FAR / 2 else (-1, math.inf)
+
+    def nearest_in_turn(self, samples: Matrix, breaks: Ints, player: Player) -> tuple[int, float]:
+        """As `nearest`, however poor, for strokes that are known to have come one after another."""
+        if self.chords is None:
+            return self.nearest(samples, breaks, player, False)
+        self._score_all(samples, breaks, player, False)
+        return self._winner(FAR)
+
+    def nearest_at_once(self, ink: Ink, player: Player) -> tuple[int, float]:
+        """The chord that is accepted for these fingers, or -1."""
+        fill(self._scores, FAR)
+        if self.chords is not None:
+            self._score_as_chord(
+                self.chords, ink.times, self.placed(ink.points, player), ink.breaks
+            )
+        return self._winner(self._vocabulary.usual_threshold)
+
+    def placed(self, samples: Matrix, player: Player) -> Matrix:
+        """As points, which last until the next call."""
+        self._placed.reserve(len(samples))
+        self._vocabulary.space.place_all(samples, player, self._placed.points)
+        return self._placed.points[: len(samples)]
 
     def rank(self, samples: Matrix, breaks: Ints, player: Player) -> int:
         """Fill in `ranked`, and return how many there are. A tap gets none."""
-        self._score_all(samples, breaks, player)
-        count, words = 0, self._vocabulary.words
+        self._score_all(samples, breaks, player, True)
+        count, words, scores = 0, self._vocabulary.words, self._scores
         for gesture in range(len(words)):
             best, slot = self._best(words[gesture].first, words[gesture].stop), count
-            if self._keys[best] < FAR / 2:
-                while slot and self._keys[self.ranked[slot - 1]] > self._keys[best]:
+            if scores[best] < FAR / 2:
+                while slot and scores[self.ranked[slot - 1]] > scores[best]:
                     self.ranked[slot] = self.ranked[slot - 1]
                     slot -= 1
                 self.ranked[slot], count = best, count + 1
@@ -85,11 +107,11 @@ class StrokeClassifier:
 
     def distances(self, samples: Matrix, breaks: Ints, player: Player, out: Vector) -> None:
         """To every example, in the pack's order."""
-        self._score_all(samples, breaks, player)
+        self._score_all(samples, breaks, player, True)
         first = 0
         for example in range(len(out)):
             stop = self._vocabulary.example_stop(first)
-            out[example], first = self._keys[self._best(first, stop)], stop
+            out[example], first = self._scores[self._best(first, stop)], stop
 
     def progress(self, samples: Matrix, player: Player, among: Ints, prefixes: Prefixes) -> None:
         if not self._trace(samples, self._usable.breaks[:0], player):
@@ -103,28 +125,29 @@ class StrokeClassifier:
         prefixes.sort(False, _last_usable(samples) if plain else here[:0], player)
 
     def confidence(self, template: int, score: float) -> float:
-        return confidence_of(score / self._threshold(template)) if template >= 0 else 0.0
+        return confidence_of(score / self._vocabulary.usual_threshold) if template >= 0 else 0.0
 
     def fill(self, match: Match, template: int, score: float) -> None:
         match.gesture, match.skipped = -1, self._skipped
         match.score, match.confidence = score, self.confidence(template, score)
         if template >= 0:
-            own, handicap = (
-                self._vocabulary.templates[template],
-                self._vocabulary.handicap(template),
-            )
+            vocabulary = self._vocabulary
+            own, handicap = vocabulary.templates[template], vocabulary.handicap(template)
             match.gesture, match.example = own.gesture, own.example
-            match.score, match.threshold = score / handicap, self._threshold(template) / handicap
+            match.score, match.threshold = score / handicap, vocabulary.usual_threshold / handicap
 
-    def _threshold(self, template: int) -> float:
-        own = self._vocabulary.templates[template]
-        inked = self.clouds is not None and (self._several or own.several)
-        return own.thresholds.ink if inked else own.thresholds.stroke
+    def _winner(self, limit: float) -> tuple[int, float]:
+        best = self._best(0, len(self._scores))
+        return (
+            (best, self._scores[best])
+            if self._scores[best] <= min(limit, FAR / 2)
+            else (-1, math.inf)
+        )
 
     def _best(self, first: int, stop: int) -> int:
         best = first
         for template in range(first + 1, stop):
-            best = template if self._keys[template] < self._keys[best] else best
+            best = template if self._scores[template] < self._scores[best] else best
         return best
 
     def _clean(self, samples: Matrix, breaks: Ints) -> None:
@@ -143,49 +166,57 @@ class StrokeClassifier:
                 space.trace(self._usable.points, player, path)
         if path.count < 2 or not path.length > max(tdg.SHORTEST, config.min_size):
             return False
-        return not is_click(config, path.rows, self.shortest_example, False)
+        return not is_click(config, path.rows, self._vocabulary.shortest_example, False)
 
-    def _score_all(self, samples: Matrix, breaks: Ints, player: Player) -> None:
+    def _score_all(
+        self, samples: Matrix, breaks: Ints, player: Player, maybe_at_once: bool
+    ) -> None:
         vocabulary, bank = self._vocabulary, self._vocabulary.bank
         moved = self._trace(samples, breaks, player)
         if moved:
             bank.query.describe(self._path)
-            bank.score_all(bank.query, 0, bank.count)
+            bank.score_all_by(vocabulary.drawn_handicaps, bank.query, 0, bank.count)
         for i in range(bank.count):
-            self._keys[i] = self._scores[i] = bank.score(i) if moved else FAR
-        if self.clouds is None and vocabulary.poses is None:
+            self._scores[i] = bank.score(i) if moved else FAR
+        if self.clouds is None and self.chords is None and vocabulary.poses is None:
             return
         self._clean(samples, breaks)
-        self._placed.reserve(self._usable.count)
-        placed = self._placed.points[: self._usable.count]
-        vocabulary.space.place_all(self._usable.points, player, placed)
-        if self.clouds is not None and moved and len(placed):
+        if not self._usable.count:
+            return
+        placed = self.placed(self._usable.points, player)
+        if self.clouds is not None and moved:
             self._score_as_ink(self.clouds, placed)
-        if len(placed):
-            self._score_as_pose(placed)
+        if self.chords is not None and moved and maybe_at_once:
+            self._score_as_chord(self.chords, self._posture[:0], placed, self._usable.breaks)
+        self._score_as_pose(placed)
 
     def _score_as_ink(self, clouds: Clouds, placed: Matrix) -> None:
-        vocabulary = self._vocabulary
-        self._several = several = len(self._usable.breaks) > 0
+        vocabulary, several = self._vocabulary, len(self._usable.breaks) > 0
         clouds.describe(placed, self._usable.breaks)
         clouds.score_all()
-        any_passes = False
-        for i in range(len(self._keys)):
-            single = not (several or vocabulary.templates[i].several)
-            any_passes |= single and self._scores[i] <= self._threshold(i)
-        for i in range(len(self._keys)):
-            score = self._scores[i]
-            if score < FAR:
-                inked = clouds.score(i) * vocabulary.handicap(i) + vocabulary.bank.surcharge(i)
-                self._keys[i] = inked
-                if several or vocabulary.templates[i].several:
-                    self._scores[i] = inked
-                elif any_passes and score > self._threshold(i):
-                    # Single strokes keep their direction.
-                    self._keys[i] = max(score, inked)
+        for i in range(len(self._scores)):
+            own = vocabulary.templates[i]
+            if self._scores[i] >= FAR or (own.straight and not several):
+                continue
+            inked = self._on_scale(
+                i, clouds.score(i), own.thresholds.ink
+            ) + vocabulary.bank.surcharge(i)
+            if own.straight:  # ink has no direction, and a swipe has nothing else
+                self._scores[i] = max(self._scores[i], max(inked, 2 * vocabulary.usual_threshold))
+            elif several or own.several:
+                self._scores[i] = inked
+            else:  # single strokes keep their direction
+                near_miss = max(inked, vocabulary.usual_threshold) + NEAR_MISS * inked
+                self._scores[i] = min(self._scores[i], near_miss * 1.001)
+
+    def _score_as_chord(self, chords: Chords, times: Vector, placed: Matrix, breaks: Ints) -> None:
+        chords.describe(times, placed, breaks)
+        chords.score_all()
+        for chord in range(chords.count):
+            self._set_score(chords.templates[chord], chords.score(chord))
 
     def _score_as_pose(self, placed: Matrix) -> None:
-        vocabulary, poses = self._vocabulary, self._vocabulary.poses
+        poses = self._vocabulary.poses
         if poses is None:
             return
         start, stop = longest_hold(placed)
@@ -193,11 +224,19 @@ class StrokeClassifier:
             median_posture(self, placed[start:stop], self._posture)
             poses.score_all(self._posture)
             for pose in range(poses.count):
-                template = poses.templates[pose]
-                if vocabulary.enabled(template):
-                    self._scores[template] = poses.scores[pose] * vocabulary.handicap(template)
-        for i in range(len(self._keys)):  # poses and paths have scores of different scales
-            self._keys[i] = self._scores[i] / self._threshold(i) if self._scores[i] < FAR else FAR
+                self._set_score(poses.templates[pose], poses.scores[pose])
+
+    def _set_score(self, template: int, score: float) -> None:
+        if self._vocabulary.enabled(template) and score < FAR:
+            threshold = self._vocabulary.templates[template].thresholds.stroke
+            self._scores[template] = self._on_scale(template, score, threshold)
+
+    def _on_scale(self, template: int, score: float, threshold: float) -> float:
+        return (
+            score
+            * self._vocabulary.handicap(template)
+            * (self._vocabulary.usual_threshold / threshold)
+        )
 
 
 def _last_usable(samples: Matrix) -> Vector:

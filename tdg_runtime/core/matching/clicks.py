@@ -20,17 +20,19 @@ def is_click(config: Config, points: Matrix, shortest_example: float, live: bool
     """A `live` stroke came from a device, so whole numbers in it are pixels. `min_size` overrules this."""
     if config.device != tdg.DEVICE_POINTER or config.min_size or not len(points):
         return False
+    brief = len(points) <= CLICK_POINTS or (live and _whole(points))
+    return brief and length_of(points) <= longest_click(points, shortest_example, live)
+
+
+def longest_click(points: Matrix, shortest_example: float, live: bool) -> float:
+    """In the unit that the points seem to have."""
     longest = WOBBLE
     if shortest_example > NORMALISED:
         longest = min(WOBBLE, OF_AN_EXAMPLE * shortest_example)
-    if not (live and _whole(points)):
-        if len(points) > CLICK_POINTS:
-            return False
-        away = math.sqrt(dot(points[0], points[0]))
-        longest = min(
-            longest, away * (NORMALISED_WOBBLE if away <= NORMALISED else RELATIVE_WOBBLE)
-        )
-    return length_of(points) <= longest
+    if live and _whole(points):
+        return longest
+    away = math.sqrt(dot(points[0], points[0]))
+    return min(longest, away * (NORMALISED_WOBBLE if away <= NORMALISED else RELATIVE_WOBBLE))
 
 
 def _whole(points: Matrix) -> bool:

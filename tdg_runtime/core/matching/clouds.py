@@ -7,7 +7,14 @@ import math
 
 from tdg_runtime.core.geometry.ink import stroke_span
 from tdg_runtime.core.geometry.path import Path
-from tdg_runtime.core.geometry.vectors import TINY, copy, distance, dot, length_of
+from tdg_runtime.core.geometry.vectors import (
+    TINY,
+    centre_and_radius,
+    copy,
+    distance,
+    dot,
+    length_of,
+)
 from tdg_runtime.core.lanes import FAR, WIDTH, Lanes, maximum, minimum, set_lane, splat
 from tdg_runtime.core.machine import (
     Ints,
@@ -25,6 +32,8 @@ PIECES = 32
 SLANT_WEIGHT = 0.3
 DOT = 0.06  # of all the ink, the least that a stroke counts for
 FLATTEST = 0.3  # of its widest spread; a flatter drawing is stretched no further
+# A shape that is drawn twice over lies where one does, and only has more ink for its size.
+DENSITY_SLACK, DENSITY_WEIGHT = 0.4, 2.0  # the first is a log ratio
 TO_JACKKNIFE = 0.8  # makes people's attempts score about as they do under Jackknife
 
 
@@ -40,6 +49,9 @@ class Clouds:
     _strengths: Vector
     _bank_places: LaneCube
     _bank_slants: LaneCube
+    _density: float = 0.0
+    """The logarithm of its ink's length over its radius."""
+    _bank_densities: LaneVector
     _nearest: LaneVector
     _scores: LaneVector
 
@@ -55,6 +67,7 @@ class Clouds:
         )
         self._bank_places = new(self, LaneCube, blocks, PIECES, axes)
         self._bank_slants = new(self, LaneCube, blocks, PIECES, axes)
+        self._bank_densities = new(self, LaneVector, blocks)
         self._nearest, self._scores = new(self, LaneVector, PIECES), new(self, LaneVector, blocks)
 
     def describe(self, points: Matrix, breaks: Ints) -> None:
@@ -69,10 +82,13 @@ class Clouds:
             length = distance(before, after)
             lifted = length > 1.01 * half_piece
             self._strengths[i] = 0.0 if lifted else min(length / (0.6 * half_piece + TINY), 1.0)
+        radius = centre_and_radius(self._places, self._fine[0])
+        self._density = math.log(self._path.length / max(radius, self._path.length / 100))
         self._normalise()
 
     def put(self, template: int) -> None:
         block, lane = divmod(template, WIDTH)
+        set_lane(self._bank_densities, block, lane, self._density)
         for i in range(PIECES):
             for axis in range(self._axes):
                 set_lane(self._bank_places[block][i], axis, lane, self._places[i][axis])
@@ -81,7 +97,12 @@ class Clouds:
     def score_all(self) -> None:
         for block in range(len(self._scores)):
             total = self._compare(self._bank_places[block], self._bank_slants[block])
-            self._scores[block] = maximum(total * (TO_JACKKNIFE / (2 * PIECES)), 0.0)
+            denser = self._bank_densities[block] - self._density
+            excess = maximum(maximum(denser, denser * -1) - DENSITY_SLACK, 0.0)
+            self._scores[block] = (
+                maximum(total * (TO_JACKKNIFE / (2 * PIECES)), 0.0)
+                + excess * excess * DENSITY_WEIGHT
+            )
 
     def score(self, template: int) -> float:
         return self._scores[template // WIDTH][template % WIDTH]

@@ -65,7 +65,7 @@ class Prefixes:
         for i in range(word.first, word.stop):
             number = templates[i].example
             wanted = number in (0, evenly(1, MOST_EXAMPLES, examples), examples - 1)
-            if wanted and not templates[i].motionless and self._blocks - first < MOST_WAYS:
+            if wanted and templates[i].traced and self._blocks - first < MOST_WAYS:
                 self._chosen[self._blocks] = i
                 self._blocks += 1
         self._guesses[gesture] = Guess(self, gesture, first, self._blocks)

@@ -4,6 +4,7 @@ import math
 
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.space import Space
+from tdg_runtime.core.geometry.vectors import distance
 from tdg_runtime.core.machine import Matrix, Owner, SingleMatrix, Vector, inlined, new
 
 TRAVEL, EXTENT, POSTURE = range(3)
@@ -13,6 +14,7 @@ BEND_SPAN = 0.08  # of a path, over which its turning is measured; a hand rounds
 SLIGHT_BEND = (
     0.03  # a mean squared bend that is only a wobble, so that a straight line counts as even
 )
+LINE_STEPS = 16  # in finer ones, a jagged edge of pixels would count as a detour
 _LEAST = 1e-60  # keeps a divisor from being 0, and its inverse root within a 32-bit float
 
 
@@ -83,6 +85,17 @@ class Query:
                 squared += 2 * (after[axis] - before[axis]) ** 2
             total, squares = total + math.sqrt(squared), squares + squared
         return total / max(stop - first, 1), squares / max(stop - first, 1)
+
+    def line(self, direction: Vector) -> float:
+        """Set the unit vector from its start to its end. Returns the share of its length that is detour."""
+        points, length, before = self._points, 0.0, 0
+        for i in range(1, LINE_STEPS + 1):
+            index = i * self.steps // LINE_STEPS
+            length, before = length + distance(points[before], points[index]), index
+        chord = distance(points[0], points[self.steps])
+        for axis in range(self.axes):
+            direction[axis] = (points[self.steps][axis] - points[0][axis]) / max(chord, _LEAST)
+        return 1 - chord / max(length, _LEAST)
 
     def describe(self, path: Path) -> None:
         self.describe_span(path, 0.0, path.length)

@@ -6,15 +6,14 @@ from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.space import Space
 from tdg_runtime.core.interface import Config
-from tdg_runtime.core.lanes import FAR, WIDTH, set_lane
-from tdg_runtime.core.machine import Array, Owner, slots
+from tdg_runtime.core.lanes import FAR, WIDTH, set_lane, splat
+from tdg_runtime.core.machine import Array, LaneVector, Owner, new, slots
 from tdg_runtime.core.matching.bank import Bank, Method, method_of
 from tdg_runtime.core.matching.poses import Poses
 from tdg_runtime.core.matching.thresholds import Thresholds
 
-UNFINISHED = (
-    2 / 3
-)  # of a stroke's threshold, since nothing in a stream says that a gesture has begun
+# Of a stroke's threshold, since nothing in a stream says that a gesture has begun.
+UNFINISHED = 2 / 3
 
 
 class Template:
@@ -28,9 +27,12 @@ class Template:
     path: Path
     several: bool
     """Whether the example has several strokes."""
+    together: bool = False
+    """Whether those were made at once, by several fingers."""
     straight: bool = False
+    """Whether it is a line on a surface, which is matched by its angle."""
     motionless: bool = False
-    """Whether it stands for a pose, so that its path is never matched."""
+    """Whether it stands for a pose."""
     thresholds: Thresholds
     haste_power: float = 1.0
     """Over 1 for a simple path, which only its pace tells from ordinary movement."""
@@ -38,6 +40,11 @@ class Template:
     def __init__(self, owner: Owner, gesture: int, example: int, several: bool) -> None:
         self.gesture, self.example, self.several = gesture, example, several
         self.thresholds = Thresholds(1.0, 1.0, 1.0)
+
+    @property
+    def traced(self) -> bool:
+        """Whether its path is what is matched."""
+        return not (self.motionless or self.together)
 
 
 class Word:
@@ -64,9 +71,17 @@ class Vocabulary:
     templates: Array[Template]
     bank: Bank
     poses: Poses | None = None
-    loosest_stroke: float = 0.0
+    shortest_example: float = math.inf
+    """The length of its path."""
     loosest_stream: float = 0.0
-    """The highest thresholds."""
+    usual_threshold: float = 1.0
+    """The geometric mean of the thresholds for strokes."""
+    drawn_handicaps: LaneVector
+    """The bank's, times what puts each template's scores on the scale of that threshold."""
+    flick_handicaps: LaneVector
+    """For the straight templates, which a stream must flick. They are switched off in the bank's own."""
+    _log_thresholds: float = 0.0
+    _thresholds_set: int = 0
 
     def __init__(
         self, owner: Owner, config: Config, space: Space, gestures: int, templates: int
@@ -74,6 +89,11 @@ class Vocabulary:
         self.config, self.space, self.method = config, space, method_of(config)
         self.words, self.templates = slots(self, Word, gestures), slots(self, Template, templates)
         self.bank = Bank(self, space, self.method, templates, True)
+        self.drawn_handicaps = new(self, LaneVector, len(self.bank.handicaps))
+        self.flick_handicaps = new(self, LaneVector, len(self.bank.handicaps))
+        for block in range(len(self.drawn_handicaps)):
+            self.flick_handicaps[block] = splat(FAR)
+            self.drawn_handicaps[block] = self.bank.handicaps[block]
 
     def word_of(self, template: int) -> Word:
         return self.words[self.templates[template].gesture]
@@ -96,7 +116,9 @@ class Vocabulary:
 
     def set_thresholds(self, template: int, thresholds: Thresholds) -> None:
         self.templates[template].thresholds = thresholds
-        self.loosest_stroke = max(self.loosest_stroke, thresholds.stroke)
+        self._log_thresholds += math.log(thresholds.stroke)
+        self._thresholds_set += 1
+        self.usual_threshold = math.exp(self._log_thresholds / self._thresholds_set)
         self.loosest_stream = max(self.loosest_stream, thresholds.stream)
 
     def example_stop(self, template: int) -> int:
@@ -115,8 +137,14 @@ class Vocabulary:
         word = self.words[gesture]
         word.handicap = 1 / weight if weight else FAR
         for i in range(word.first, word.stop):
-            handicap = FAR if self.templates[i].motionless else word.handicap
-            set_lane(self.bank.handicaps, i // WIDTH, i % WIDTH, handicap)
+            own = self.templates[i]
+            handicap = word.handicap if own.traced else FAR
+            drawn = (
+                handicap * self.usual_threshold / own.thresholds.stroke if handicap < FAR else FAR
+            )
+            set_lane(self.drawn_handicaps, i // WIDTH, i % WIDTH, drawn)
+            set_lane(self.flick_handicaps, i // WIDTH, i % WIDTH, handicap if own.straight else FAR)
+            set_lane(self.bank.handicaps, i // WIDTH, i % WIDTH, FAR if own.straight else handicap)
 
 
 def confidence_of(ratio: float) -> float:

@@ -7,7 +7,7 @@ from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.geometry.ink import Ink
 from tdg_runtime.core.geometry.space import Player
 from tdg_runtime.core.interface import Event
-from tdg_runtime.core.machine import Owner
+from tdg_runtime.core.machine import Owner, release, width
 from tdg_runtime.core.matching.vocabulary import Vocabulary, accepted, confidence_of
 from tdg_runtime.core.spotting.spotter import Finding, Spotter
 
@@ -46,14 +46,27 @@ class Report:
     drawn: bool = False
     surface: int = 0
     from_stick: bool = False
+    held: bool = False
+    """Whether it began with a long press."""
+    held_still: bool = False
+    """Whether it was no more than that."""
     due: float = 0.0
-    """When a drawing that waits for another stroke is finished."""
+    """When a tap stops waiting for a second."""
     offset: float = 0.0
     next: "Report | None" = None
 
     def __init__(self, owner: Owner, source: int, samples: int, dimensions: int) -> None:
         self.source, self.ink = source, Ink(self, samples, dimensions)
         self.verdict, self.player = NOTHING, Player(0.0, False)
+
+    def copy(self, owner: Owner) -> "Report":
+        """Of a stroke that has no verdict yet."""
+        ink = self.ink
+        twin = Report(owner, self.source, ink.count, width(ink.points))
+        twin.ink.extend(ink.times, ink.points, ink.breaks)
+        twin.player, twin.drawn, twin.surface = self.player, self.drawn, self.surface
+        twin.from_stick, twin.held, twin.held_still = self.from_stick, self.held, self.held_still
+        return twin
 
     def fill(self, event: Event) -> None:
         event.kind, event.gesture, event.example, event.score, event.confidence = self.verdict
@@ -90,6 +103,23 @@ class Reports:
         else:
             self._last.next = report
         report.next, self._last, self.count = None, report, self.count + 1
+
+    def holds(self, source: int) -> bool:
+        report = self.first
+        while report is not None and report.source != source:
+            report = report.next
+        return report is not None
+
+    def clear(self) -> None:
+        report = self.first
+        while report is not None:
+            self.remove(report)
+            release(report)
+            report = self.first
+
+    def forget(self) -> None:
+        """Empty it, and leave the reports to their owners."""
+        self.first, self._last, self.count = None, None, 0
 
     def remove(self, report: Report) -> None:
         """It must be in the queue."""

@@ -4,10 +4,11 @@ import math
 
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.devices import Device
+from tdg_runtime.core.geometry.frames import into_frame
 from tdg_runtime.core.geometry.space import player_of
-from tdg_runtime.core.geometry.vectors import usable
+from tdg_runtime.core.geometry.vectors import copy, usable
 from tdg_runtime.core.interface import Config, Stats
-from tdg_runtime.core.machine import Owner, Vector, duplicate, present, release, require
+from tdg_runtime.core.machine import Owner, Vector, duplicate, new, present, release, require
 from tdg_runtime.core.session.budget import LEARNING_RESERVE, Budget
 from tdg_runtime.core.session.clocks import RIGHT
 from tdg_runtime.core.session.drawings import Drawings
@@ -30,6 +31,7 @@ class Session:
     current: Report | None = None
     """The event that the host read last."""
     _budget: Budget
+    _sample: Vector
     _turn: int = 0
     """The source that is served first in the next frame."""
     _dropped: int = 0
@@ -38,6 +40,7 @@ class Session:
     def __init__(self, owner: Owner, config: Config) -> None:
         self.config = config = duplicate(self, config)
         self.device = Device(self, config.device, config.dimensions)
+        self._sample = new(self, Vector, config.dimensions)
         usual = player_of(self.device, config.heading, config.mirrored != 0)
         self.packs, self.events = PackChanger(self, config, self.device), Reports(self)
         self.sources = Sources(self, config, usual, self.model)
@@ -57,6 +60,9 @@ class Session:
         source = self.sources.open(id, self.model)
         source.clock.sample(t, self._budget.real)
         source.lag = source.heard = math.nan
+        if source.carried:
+            into_frame(self.device, point, source.body, source.facing, self._sample)
+            point = self._sample
         if abs(t) >= LATEST_TIME:
             self._skipped += 1
         elif source.drawing:
@@ -69,12 +75,32 @@ class Session:
                 else:
                     self._dropped += source.stream.shed()
 
+    def push_motion(self, id: int, t: float, motion: Vector) -> None:
+        if not usable(motion):
+            self.push(id, t, motion)  # which counts it
+            return
+        place = self.sources.open(id, self.model).place
+        for axis in range(len(place)):
+            place[axis] += motion[axis]
+        self.push(id, t, place)
+
+    def carry(self, id: int, place: Vector, degrees: float) -> None:
+        """With no `place`, the source's samples are taken as they come again."""
+        require(self.device.can_turn, tdg.ERROR_CANNOT_TURN)
+        require(usable(place) and math.isfinite(degrees), tdg.ERROR_ARGUMENT)
+        source = self.sources.open(id, self.model)
+        if source.carried != (len(place) > 0) and source.stream.active:
+            source.stream.intake.end()  # its points jump
+        copy(place, source.body)
+        source.carried, source.facing = len(place) > 0, math.radians(degrees)
+
     def begin_stroke(self, id: int, surface: int) -> None:
         require(self.config.strokes != 0, tdg.ERROR_ORDER)
         source = self.sources.open(id, self.model)
         source.end()
         source.stroke.clear()
         source.drawing, source.surface, source.heard = True, surface, math.nan
+        source.pressed, source.held, source.spent = math.nan, False, False
 
     def take_stroke(self, id: int) -> Report:
         """End a source's stroke, and return its samples."""
@@ -83,13 +109,14 @@ class Session:
         source.end()
         ink, report = source.stroke, Report(self, id, source.stroke.count, self.config.dimensions)
         report.ink.extend(ink.times, ink.points, ink.breaks)
+        report.held = source.held
         report.drawn, report.player, report.surface = True, source.player, source.surface
         return report
 
     def end_stroke(self, id: int, from_stick: bool) -> None:
         stroke = self.take_stroke(id)
         stroke.from_stick = from_stick
-        if stroke.ink.count:
+        if stroke.ink.count and not present(self.sources.find(id), tdg.ERROR_ORDER).spent:
             self._dropped += self.drawings.add(stroke)
         else:
             release(stroke)
@@ -116,17 +143,11 @@ class Session:
 
     def knows(self, id: int) -> bool:
         """Whether a source has any state, or is named by anything that is yet to be delivered."""
-        for queue in (self.events, self.drawings.ended, self.drawings.waiting):
-            report = queue.first
-            while report is not None:
-                if report.source == id:
-                    return True
-                report = report.next
-        return self.sources.knows(id)
+        return self.events.holds(id) or self.drawings.knows(id) or self.sources.knows(id)
 
     def fill_stats(self, stats: Stats) -> None:
         stats.dropped, stats.skipped, stats.backlog = self._dropped, self._skipped, 0
-        stats.sources, stats.drawings = self.sources.count, self.drawings.waiting.count
+        stats.sources, stats.drawings = self.sources.count, self.drawings.runs
         stats.learning, stats.generation = int(self.packs.learning), self.packs.generation
         for i in range(self.sources.count):
             stream = self.sources.all[i].stream
@@ -139,12 +160,14 @@ class Session:
         """False if time ran out."""
         drawings = self.drawings
         while drawings.ended.count:
-            drawings.take_next(self.model, now)
+            drawings.take_next(self.model, now, self.sources)
             if self._budget.used_up():
                 return False
         while drawings.finish_next_due(self.model, now, self.sources):
             if self._budget.used_up():
                 return False
+        if self.config.strokes:
+            drawings.follow_taps(self.model, now, self.sources)
         return True
 
     def _serve_sources(self, now: float) -> bool:

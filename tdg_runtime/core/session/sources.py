@@ -4,8 +4,10 @@ import math
 from typing import NamedTuple
 
 from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.geometry.frames import PLACE_AXES
 from tdg_runtime.core.geometry.ink import Ink
 from tdg_runtime.core.geometry.space import Player
+from tdg_runtime.core.geometry.vectors import fill
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Array, Owner, Vector, new, require, slots
 from tdg_runtime.core.session.clocks import ClockCheck
@@ -28,6 +30,18 @@ class Source:
     drawing: bool = False
     """Whether a stroke is open."""
     surface: int = 0
+    pressed: float = math.nan
+    """The first frame of its open stroke, until that has been looked at for a long press."""
+    held: bool = False
+    """Whether that began with one."""
+    spent: bool = False
+    """Whether it has been reported as part of a chord."""
+    place: Vector
+    """The sum of its relative motion."""
+    carried: bool = False
+    """Whether the host gives the body that it moves with, as the next two."""
+    body: Vector
+    facing: float = 0.0
     lag: float = 0.0
     """How far its own clock is behind the frames', or NaN right after a sample."""
     heard: float = math.nan
@@ -35,6 +49,7 @@ class Source:
 
     def __init__(self, owner: Owner, config: Config, model: Model) -> None:
         self.player, self.clock = Player(0.0, False), ClockCheck(self)
+        self.place, self.body = new(self, Vector, config.dimensions), new(self, Vector, PLACE_AXES)
         self.stream = Stream(self, config.dimensions if config.streams else 0)
         self.stroke = Ink(self, STROKE_POINTS if config.strokes else 0, config.dimensions)
         if config.streams and not model.empty:
@@ -100,6 +115,8 @@ class Sources:
         source, self.count = self.all[self.count], self.count + 1
         source.id, source.player, source.heard = id, self.player_of(id), math.nan
         source.clock.reset()
+        fill(source.place, 0.0)
+        source.carried = False
         return source
 
     def retire(self, index: int) -> None:

@@ -19,9 +19,8 @@ from tdg_runtime.core.spotting.step_search import StepSearch
 from tdg_runtime.core.spotting.trail import Trail
 
 # Seconds for which a candidate waits for a better one. With less, gestures in `mouse` are cut short.
-SETTLE, STEP_SETTLE = 0.1, 0.18
+SETTLE = 0.1
 STILL_MOVING = 0.8  # of a candidate's mean speed, above which the hand has not finished it
-LINE_DOUBT = 0.3  # the least ratio of a straight line, since any short stretch is a perfect one
 PATIENCE = 0.3  # seconds for which a doubtful one may go on waiting for the hand to stop
 RECHECK = 0.025  # seconds between looks at a candidate that is held back
 LONGEST_PAUSE = 0.4  # a longer gesture may stop for this long and still hold back one inside it
@@ -92,11 +91,15 @@ class Arbiter:
             self._remove(weakest)
         self._add(Entry(candidate, t + SETTLE, False))
 
-    def enter_refined(self, candidate: Candidate, t: float) -> None:
-        """Take a candidate that has its true ends, and is under its threshold."""
-        fresh = candidate.template >= 0 and not overlap(candidate, self.announced)
+    def enter_refined(self, candidate: Candidate, due: float) -> None:
+        """Take a candidate that has its true ends."""
+        fresh = (
+            candidate.template >= 0
+            and candidate.ratio <= 1
+            and not overlap(candidate, self.announced)
+        )
         if fresh and self._beats(candidate, True, ANY_GESTURE):
-            self._add(Entry(candidate, t + STEP_SETTLE, True))
+            self._add(Entry(candidate, due, True))
 
     def decide(self, now: float, final: bool) -> None:
         """Begin on the candidate that is due. With `final`, no more of this path will come."""
@@ -143,8 +146,7 @@ class Arbiter:
         """A clear gesture passes once the hand has slowed. A doubtful one waits to see that it stops."""
         template, start, end, score, ratio, _ = candidate
         trail, now = self._trail, self._now
-        least = LINE_DOUBT if self._vocabulary.templates[template].straight else 0.0
-        passes = max(ratio, least) * self._judge.haste(template, start, end, now, self._final) <= 1
+        passes = ratio * self._judge.haste(template, start, end, now, self._final) <= 1
         unfinished = not passes or latest_speed(trail, start, end, now) > STILL_MOVING
         may_wait = ratio <= 1 and not self._final and now - trail.time_at(end) < PATIENCE
         if unfinished and may_wait and lingers(trail, start, end):

@@ -42,7 +42,10 @@ class Judge:
     def screen(self, template: int, first: int, last: int, shortest: float) -> Candidate:
         """Have Jackknife score one of Machete's proposals, from index `first` to `last`."""
         start, end = self._trail.path.arc(first), self._trail.path.arc(last)
-        if end - start <= shortest or not self._vocabulary.enabled(template):
+        wanted = (
+            self._vocabulary.enabled(template) and not self._vocabulary.templates[template].straight
+        )
+        if end - start <= shortest or not wanted:
             return NO_CANDIDATE
         # Similar examples propose nearly the same stretch, and one score covers them all.
         group = self._group(template)[0]
@@ -58,6 +61,14 @@ class Judge:
         self.query.describe_span(self._trail.path, start, end)
         first, stop = self._group(template)
         nearest, score = self._vocabulary.bank.nearest(self.query, first, stop, limit)
+        return self.candidate(nearest, start, end, score)
+
+    def flick(self, start: float, end: float) -> Candidate:
+        vocabulary, bank = self._vocabulary, self._vocabulary.bank
+        self.query.describe_span(self._trail.path, start, end)
+        nearest, score = bank.nearest_by(
+            vocabulary.flick_handicaps, self.query, 0, bank.count, vocabulary.loosest_stream
+        )
         return self.candidate(nearest, start, end, score)
 
     def candidate(self, template: int, start: float, end: float, score: float) -> Candidate:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tdg_runtime.core.machine import Owner, Vector
 from tdg_runtime.core.spotting.arbiter import Arbiter
 from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate
+from tdg_runtime.core.spotting.flicks import Flicks
 from tdg_runtime.core.spotting.holds import Holds
 from tdg_runtime.core.spotting.judge import Judge
 from tdg_runtime.core.spotting.machete_search import MacheteSearch
@@ -19,6 +20,7 @@ from tdg_runtime.core.spotting.step_search import StepSearch
 from tdg_runtime.core.spotting.trail import LONGEST_REST, Trail
 
 REST = 0.12  # seconds without a step, after which the hand has stopped
+STEP_SETTLE = 0.18  # seconds for which a match by steps waits for a better one
 
 
 class Finding(NamedTuple):
@@ -46,6 +48,8 @@ class Spotter:
     """A call leaves at most one, for the caller to take."""
     _by_machete: MacheteSearch | None = None
     _by_steps: StepSearch | None = None
+    _flicks: Flicks | None = None
+    _judge: Judge
     _last_step: float = math.inf
     _rest_due: float = math.inf
 
@@ -54,6 +58,9 @@ class Spotter:
         self.trail = trail = Trail(self, vocabulary.space, vocabulary.config)
         judge, self.holds = Judge(self, vocabulary, trail), Holds(self, vocabulary)
         self.arbiter = Arbiter(self, vocabulary, judge, trail)
+        self._judge = judge
+        if vocabulary.bank.lines.present:
+            self._flicks = Flicks(self, vocabulary, trail)
         if model.by_machete:
             self._by_machete = search = MacheteSearch(self, model, judge, trail)
             self.arbiter.longer = LongerSearch(self, model, search.machete, judge, trail)
@@ -70,7 +77,8 @@ class Spotter:
 
     @property
     def due(self) -> float:
-        return min(self._rest_due, min(self.arbiter.due, self.holds.due))
+        due = min(self._rest_due, min(self.arbiter.due, self.holds.due))
+        return due if self._flicks is None else min(due, self._flicks.due)
 
     def consume(self, sample: Vector, t: float, moved: float, duration: float) -> None:
         """Take a sample, once all that was due by `t` is done."""
@@ -79,6 +87,8 @@ class Spotter:
         self.holds.follow(trail.filter.smoothed, t)
         if self._by_steps is not None:
             self._by_steps.follow(trail.unfiltered(sample), t, duration, fresh)
+        if self._flicks is not None:
+            self._flicks.follow(trail.unfiltered(sample), t, fresh)
         if not stepped:
             return
         if t - self._last_step > LONGEST_REST:
@@ -87,6 +97,8 @@ class Spotter:
         if self._rest_due == math.inf:
             trail.note_burst()
         self._last_step, self._rest_due = t, t + REST
+        if self._flicks is not None:
+            self._flicks.stepped(t)
         if self._by_machete is not None:
             self._by_machete.stepped()
 
@@ -97,6 +109,10 @@ class Spotter:
             self._rest_due = math.inf
             if self._by_machete is not None:
                 self._by_machete.rested()
+        elif self._flicks is not None and now == self._flicks.due:
+            start, end = self._flicks.decide()
+            if end > start:
+                self.arbiter.enter_refined(self._judge.flick(start, end), now)
         elif now == self.holds.due:
             pose = self.holds.decide(self.trail.filter.smoothed)
             self.found = Finding(pose, last, last, self.holds.since, now)
@@ -112,7 +128,7 @@ class Spotter:
             self.arbiter.enter(candidate, self.trail.time(by_machete.ended))
         elif by_steps is not None and by_steps.busy:
             candidate = by_steps.work()
-            self.arbiter.enter_refined(candidate, by_steps.last_step)
+            self.arbiter.enter_refined(candidate, by_steps.last_step + STEP_SETTLE)
         else:
             self.arbiter.work()
             self._take_news()
@@ -126,6 +142,8 @@ class Spotter:
     def reset(self) -> None:
         """Forget what was learned of the device. The path must have been interrupted."""
         self.trail.reset()
+        if self._flicks is not None:
+            self._flicks.reset()
         if self._by_machete is not None:
             self._by_machete.machete.reset()
 

@@ -17,6 +17,7 @@ MASK = CAPACITY - 1
 STRIDE_TIME = 0.016
 PACE_MEMORY = 64  # samples
 LONGEST_INTERVAL = 0.1  # more time between samples is a pause, and says nothing of the pace
+SLOWEST_FRAME = 0.035  # seconds
 LONGEST_REST = 2.0  # seconds; no gesture spans a longer one
 FEWEST_DEAD_ZONES = 4  # a path no longer than this many may be drift
 BURSTS = 3  # a gesture may pause twice and still be taken whole
@@ -132,6 +133,20 @@ class Trail:
     def sample(self, index: int) -> Vector:
         """As the device gave it."""
         return self._samples[index & MASK]
+
+    def arc_at(self, t: float) -> float:
+        """A step that follows a rest is taken to be made in its last moment."""
+        path = self.path
+        first, last = path.first, path.last
+        if not self.time(first) < t < self.time(last):
+            return path.arc(first if t <= self.time(first) else last)
+        while last - first > 1:
+            middle = (first + last) >> 1
+            first, last = (middle, last) if self.time(middle) <= t else (first, middle)
+        seconds = min(self.time(last) - self.time(first), SLOWEST_FRAME)
+        return path.arc(last) - (path.arc(last) - path.arc(first)) * min(
+            (self.time(last) - t) / seconds, 1.0
+        )
 
     def time_at(self, arc: float) -> float:
         index = self.path.locate(arc)

@@ -5,6 +5,7 @@ from tdg_runtime.core.devices import Device
 from tdg_runtime.core.geometry.space import Player, Space
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Owner
+from tdg_runtime.core.matching.chords import Chords
 from tdg_runtime.core.matching.classifier import StrokeClassifier
 from tdg_runtime.core.matching.clouds import Clouds
 from tdg_runtime.core.matching.prefixes import Prefixes
@@ -31,13 +32,14 @@ from tdg_runtime.core.training.ways import count_ways
     POSES,
     WORDS,
     THRESHOLDS,
+    SCALES,
     PREFIXES,
     PARTS,
     SEGMENTS,
     STEPS,
     ORDINARY,
     DONE,
-) = range(12)
+) = range(13)
 
 
 class Learner:
@@ -55,6 +57,7 @@ class Learner:
     _asked: int = 0
     _index: int = 0
     _templates: int = 0
+    _chords: int = 0
     _space: Space
     _spaces: SpaceLearner
     _variants: VariantMaker
@@ -91,6 +94,8 @@ class Learner:
             finished = self._config.threshold > 0 or self._run_vkm()
         elif stage == THRESHOLDS:
             finished = self._config.threshold > 0 or self._learn_thresholds()
+        elif stage == SCALES:
+            finished = self._scale_words()
         elif stage == PREFIXES:
             finished = self._make_prefixes()
         elif stage == PARTS:
@@ -131,8 +136,15 @@ class Learner:
             example = gesture.attempts.first if attempts else gesture.examples.first
             while example is not None:  # an attempt is copied, since a newer one may replace it
                 model.examples[count] = example.copy(model) if attempts else example
-                model.several |= example.several
-                self._templates += count_ways(gesture.options, example.several)
+                ways, together = (
+                    count_ways(gesture.options, example.several),
+                    example.together(self._device),
+                )
+                model.several |= example.several and not together
+                self._templates, self._chords = (
+                    self._templates + ways,
+                    self._chords + ways * together,
+                )
                 example, count = example.next, count + 1
         model.example_starts[self._index + 1] = count
         return False
@@ -165,6 +177,8 @@ class Learner:
             model.classifier = StrokeClassifier(model, model.vocabulary)
             if model.several:
                 model.classifier.clouds = Clouds(model, self._templates, self._space.axes)
+            if self._chords:
+                model.classifier.chords = Chords(model, self._chords)
         elif self._turn(self._templates):
             self._maker.make(self._index)
         elif self._turn(model.vocabulary.bank.envelopes):
@@ -236,6 +250,13 @@ class Learner:
             return True
         return False
 
+    def _scale_words(self) -> bool:
+        """Now that all thresholds are known."""
+        if not self._turn(self.model.pack.count):
+            return True
+        self.model.vocabulary.weigh(self._index, 1.0)
+        return False
+
     def _make_prefixes(self) -> bool:
         model = self.model
         if self._turn(1):
@@ -251,9 +272,18 @@ class Learner:
         return False
 
     def _find_parts(self) -> bool:
+        model, count = self.model, len(self.model.vocabulary.templates)
         if self._turn(1):
-            self._parts = PartFinder(self, self.model)
-        return self._parts.work()
+            self._parts = PartFinder(self, model, self._variants)
+        elif self._turn(2 * count):
+            self._parts.choose(self._index % count, self._index < count)
+        elif self._turn(1):
+            self._parts.allocate()
+        elif model.parts is not None and self._turn(self._parts.count):
+            self._parts.add(model.parts, self._index)
+        else:
+            return True
+        return False
 
     def _make_segments(self) -> bool:
         model, templates = self.model, self.model.vocabulary.templates

@@ -2,6 +2,7 @@
 
 from tdg_runtime.core.machine import Array, Ints, Owner, new, slots
 from tdg_runtime.core.matching.classifier import StrokeClassifier
+from tdg_runtime.core.matching.parts import Parts
 from tdg_runtime.core.matching.prefixes import Prefixes
 from tdg_runtime.core.matching.vocabulary import Vocabulary
 from tdg_runtime.core.spotting.model import SpottingModel
@@ -17,9 +18,9 @@ class Model:
     example_starts: Ints
     """Where each gesture's begin, and at the end how many there are."""
     several: bool = False
-    """Whether any example has several strokes."""
-    may_be_part: Ints
-    """For each gesture, 1 if one stroke of such an example may pass for it."""
+    """Whether any example has several strokes, one after another."""
+    parts: Parts | None = None
+    """Their beginnings, for a session that has `strokes`."""
     vocabulary: Vocabulary
     prefixes: Prefixes
     classifier: StrokeClassifier
@@ -32,10 +33,7 @@ class Model:
             pack,
             slots(self, Example, pack.examples + KEPT_ATTEMPTS * pack.count),
         )
-        self.example_starts, self.may_be_part = (
-            new(self, Ints, pack.count + 1),
-            new(self, Ints, pack.count),
-        )
+        self.example_starts = new(self, Ints, pack.count + 1)
 
     @property
     def empty(self) -> bool:

@@ -19,6 +19,7 @@ from tdg_runtime.core.machine import (
     slots,
     width,
 )
+from tdg_runtime.core.matching.chords import made_at_once
 from tdg_runtime.core.training.ways import count_ways
 
 KEPT_ATTEMPTS = 3  # at each gesture, the latest
@@ -46,6 +47,13 @@ class Example:
     @property
     def several(self) -> bool:
         return len(self.ink.breaks) > 0
+
+    def together(self, device: Device) -> bool:
+        """Whether its strokes were made at once."""
+        flat = device.kind == tdg.DEVICE_POINTER and device.dimensions == 2
+        return (
+            flat and self.timed and made_at_once(self.ink.times, self.ink.points, self.ink.breaks)
+        )
 
     def clock(self, index: int, device: Device) -> float:
         """Seconds since its first sample."""

@@ -1,63 +1,87 @@
-"""Finds the gestures that one stroke of a drawing of several may pass for.
-
-Such a stroke must wait to see whether more follow. Any other can be answered at once.
-"""
+"""Takes a pack's gestures of several strokes apart, to know which drawings may not be finished."""
 
 from tdg_runtime.core.geometry.ink import Ink, stroke_span
-from tdg_runtime.core.geometry.space import Player
-from tdg_runtime.core.machine import Owner
+from tdg_runtime.core.geometry.vectors import clamp, evenly
+from tdg_runtime.core.machine import Ints, Owner, new
+from tdg_runtime.core.matching.parts import Parts
 from tdg_runtime.core.training.model import Model
+from tdg_runtime.core.training.pack import Example
+from tdg_runtime.core.training.variants import VariantMaker
+from tdg_runtime.core.training.ways import nth_way
 
-MOST_STUDIED = 200  # examples of several strokes
-PASSES_FOR = 0.25  # confidence; well under acceptance, since people's strokes vary
+MOST_EXAMPLES = 6  # of one gesture
+MOST_PARTS = 2048  # each sixteen add some microseconds to a stroke
+ANY_ORDER = 4  # strokes; a drawing of more may only be begun from either end
+USUAL_WAIT = 0.6  # seconds with the pen up, for an example that has no times
+# A timed one waits this many times its longest pause, and within these seconds. Chosen on half of `mmg`.
+PATIENCE, SHORTEST_WAIT, LONGEST_WAIT = 3.0, 0.45, 1.5
 
 
 class PartFinder:
+    """`choose` among the templates, `allocate`, and `add` each of the `count` parts."""
+
+    count: int = 0
     _model: Model
-    _stride: int
-    _stroke: Ink
-    _example: int = 0
-    _seen: int = 0
-    _step: int = 0
-    """Counts each stroke of the example twice: forwards, and backwards."""
+    _variants: VariantMaker
+    _templates: Ints
+    _numbers: Ints
+    """For each part, its template and which of that one's parts it is."""
+    _ink: Ink
 
-    def __init__(self, owner: Owner, model: Model) -> None:
-        several = 0
-        for i in range(model.example_count):
-            several += model.examples[i].several
-        self._model, self._stride = model, several // MOST_STUDIED + 1
-        self._stroke = Ink(self, 0, model.vocabulary.config.dimensions)
+    def __init__(self, owner: Owner, model: Model, variants: VariantMaker) -> None:
+        self._model, self._variants = model, variants
+        self._templates, self._numbers = new(self, Ints, MOST_PARTS), new(self, Ints, MOST_PARTS)
+        self._ink = Ink(self, 0, model.vocabulary.space.axes)
 
-    def work(self) -> bool:
-        """Do one small piece. True once all is done."""
-        if self._example == self._model.example_count:
-            return True
-        ink = self._model.examples[self._example].ink
-        if (
-            len(ink.breaks)
-            and self._seen % self._stride == 0
-            and self._step < 2 * (len(ink.breaks) + 1)
+    def choose(self, template: int, first_examples: bool) -> None:
+        """Go over all the templates for their first examples, and again for the rest, while there is room."""
+        own = self._model.vocabulary.templates[template]
+        examples, wanted, first = self._model.examples_of(own.gesture), False, 0
+        if not own.several or own.together:
+            return
+        while not examples[first].several:
+            first += 1
+        for i in range(0 if first_examples else min(len(examples), MOST_EXAMPLES)):
+            wanted |= evenly(i, min(len(examples), MOST_EXAMPLES), len(examples)) == own.example
+        wanted = own.example == first if first_examples else wanted and own.example != first
+        for number in range(
+            _count_parts(len(examples[own.example].ink.breaks) + 1) if wanted else 0
         ):
-            self._try(ink, self._step // 2, self._step % 2 == 1)
-            self._step += 1
-        else:
-            self._example, self._seen, self._step = (
-                self._example + 1,
-                self._seen + (len(ink.breaks) > 0),
-                0,
-            )
-        return False
+            if self.count < MOST_PARTS:
+                self._templates[self.count], self._numbers[self.count] = template, number
+                self.count += 1
 
-    def _try(self, ink: Ink, stroke: int, backwards: bool) -> None:
-        start, stop = stroke_span(ink.breaks, ink.count, stroke)
-        self._stroke.clear()
-        self._stroke.reserve(stop - start)
-        for i in range(start, stop):
-            self._stroke.append(0.0, ink.points[start + stop - 1 - i if backwards else i])
-        model, classifier = self._model, self._model.classifier
-        for rank in range(
-            classifier.rank(self._stroke.points, self._stroke.breaks, Player(0.0, False))
-        ):
-            template = classifier.ranked[rank]
-            if classifier.confidence(template, classifier.ranked_score(rank)) > PASSES_FOR:
-                model.may_be_part[model.vocabulary.templates[template].gesture] = 1
+    def allocate(self) -> None:
+        if self.count:
+            self._model.parts = Parts(self._model, self._model.vocabulary, self.count)
+
+    def add(self, parts: Parts, index: int) -> None:
+        model, own = self._model, self._model.vocabulary.templates[self._templates[index]]
+        example = model.examples_of(own.gesture)[own.example]
+        way = nth_way(model.pack.gestures[own.gesture].options, True, own.way)
+        points, breaks = self._variants.placed(example, way.player), example.ink.breaks
+        self._ink.clear()
+        for stroke in range(len(breaks) + 1):
+            if _holds(len(breaks) + 1, self._numbers[index], stroke):
+                start, stop = stroke_span(breaks, len(points), stroke)
+                self._ink.extend(example.ink.times[:0], points[start:stop], breaks[:0])
+        if self._ink.count:  # placing may have made its points too large to use
+            wait = _wait_for(example)
+            parts.add(self._ink.points, self._ink.breaks, self._templates[index], wait)
+
+
+def _count_parts(strokes: int) -> int:
+    return (1 << strokes) - 2 if strokes <= ANY_ORDER else 2 * (strokes - 1)
+
+
+def _holds(strokes: int, part: int, stroke: int) -> bool:
+    if strokes <= ANY_ORDER:
+        return (part + 1) >> stroke & 1 == 1
+    return (stroke if part % 2 else strokes - 1 - stroke) <= part // 2
+
+
+def _wait_for(example: Example) -> float:
+    times, breaks, longest = example.ink.times, example.ink.breaks, 0.0
+    for i in range(len(breaks)):
+        longest = max(longest, times[breaks[i]] - times[breaks[i] - 1])
+    return clamp(PATIENCE * longest, SHORTEST_WAIT, LONGEST_WAIT) if longest else USUAL_WAIT

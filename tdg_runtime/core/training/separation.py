@@ -25,7 +25,7 @@ class Separation:
     _model: Model
     _variants: VariantMaker
     _moving: Ints
-    """The gestures that are no poses."""
+    """The gestures that are neither poses nor chords."""
     _bank: Bank
     _clouds: Clouds | None = None
     _paths: Vector
@@ -37,7 +37,7 @@ class Separation:
         gestures = new(self, Ints, len(vocabulary.words))
         for gesture in range(len(gestures)):
             gestures[moving] = gesture
-            moving += not vocabulary.templates[vocabulary.words[gesture].first].motionless
+            moving += vocabulary.templates[vocabulary.words[gesture].first].traced
         self._moving = gestures[:moving]
         self.count = count = min(moving, MOST_GESTURES) if moving > 1 else 0
         self._bank = Bank(self, vocabulary.space, vocabulary.method, count, False)

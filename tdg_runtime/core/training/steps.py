@@ -80,7 +80,7 @@ class StepLearner:
 
     def measure(self, template: int) -> None:
         own = self._model.vocabulary.templates[template]
-        if own.motionless or own.way:
+        if own.way or not own.traced:
             return
         reach = self._go_through(template, -1)[1]
         if reach > 0:
@@ -100,7 +100,7 @@ class StepLearner:
         self._templates.gait.stride = max(stride, self._usual_stride / 3)
 
     def count(self, template: int) -> None:
-        if self._measured and not self._model.vocabulary.templates[template].motionless:
+        if self._measured and self._model.vocabulary.templates[template].traced:
             steps = min(self._go_through(template, -1)[0], MOST_COLUMNS)
             self._templates.describe(
                 template, steps * (steps > 1), self._threshold(template, steps)

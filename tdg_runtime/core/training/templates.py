@@ -3,14 +3,15 @@
 import math
 
 from tdg_runtime.core import interface as tdg
-from tdg_runtime.core.geometry.path import is_straight
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.lanes import WIDTH, set_lane
 from tdg_runtime.core.machine import Owner
+from tdg_runtime.core.matching.chords import THRESHOLD as CHORD_THRESHOLD
 from tdg_runtime.core.matching.poses import pose_thresholds
 from tdg_runtime.core.matching.thresholds import Thresholds
 from tdg_runtime.core.matching.vocabulary import Template, Word
 from tdg_runtime.core.training.model import Model
+from tdg_runtime.core.training.thresholds import STRICTNESS_POWER
 from tdg_runtime.core.training.variants import VariantMaker
 from tdg_runtime.core.training.ways import count_ways, nth_way
 
@@ -49,13 +50,20 @@ class TemplateMaker:
             self._variants.make(template, way),
             index + 1,
         )
-        template.way, template.straight = self._way, is_straight(template.path)
         vocabulary.bank.query.describe(template.path)
         vocabulary.bank.put(index, vocabulary.bank.query)
+        template.way, template.together = self._way, example.together(vocabulary.space.device)
+        template.straight = vocabulary.bank.lines.holds(index) and not example.several
+        if example.several:
+            vocabulary.bank.lines.leave_out(index)
+        vocabulary.shortest_example = min(vocabulary.shortest_example, template.path.length)
         if self._config.strokes:
             classifier, clouds = model.classifier, model.classifier.clouds
-            classifier.shortest_example = min(classifier.shortest_example, template.path.length)
-            if clouds is not None:
+            if template.together and classifier.chords is not None:
+                placed = self._variants.placed(example, way.player)
+                classifier.chords.describe(example.ink.times, placed, example.ink.breaks)
+                classifier.chords.put(index)
+            elif clouds is not None:
                 points = (
                     self._variants.placed(example, way.player)
                     if example.several
@@ -78,6 +86,9 @@ class TemplateMaker:
             if config.threshold:
                 given = min(config.threshold, HIGHEST_THRESHOLD)
                 vocabulary.set_thresholds(i, Thresholds(given, given, given))
+            elif template.together:
+                chord = CHORD_THRESHOLD * math.pow(beta, STRICTNESS_POWER) * config.inflation
+                vocabulary.set_thresholds(i, Thresholds(chord, chord, chord))
             elif template.motionless:
                 examples, scale = (
                     len(self._model.examples_of(gesture)),

@@ -11,6 +11,7 @@ from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.vectors import clamp, evenly
 from tdg_runtime.core.lanes import FAR, WIDTH
 from tdg_runtime.core.machine import Owner, Vector, new
+from tdg_runtime.core.matching.lines import THRESHOLD as LINE_THRESHOLD
 from tdg_runtime.core.matching.query import Query
 from tdg_runtime.core.matching.thresholds import Thresholds
 from tdg_runtime.core.matching.vocabulary import Vocabulary
@@ -35,7 +36,6 @@ INK, USUAL_INK_SEPARATION = 0.29, 0.28  # the same for clouds, whose spread is n
 # A piece of a stream must be told from chance, which often traces a simple path and seldom an
 # intricate one. Its threshold is STREAM * intricacy ** INTRICACY_POWER, on a surface.
 STREAM, INTRICACY_POWER = 0.22, 0.55
-STRAIGHT = 0.14  # for a straight line, in which a slight lean counts for much
 OFF_A_SURFACE = 2.6  # times that, since chance has more ways to go wrong in more axes
 INTRICACY_STEPS = 48  # intricacy is the mean squared bend over two of these
 LEAST_INTRICACY = 0.1  # that of a straight line
@@ -93,9 +93,12 @@ class ThresholdLearner:
 
     def settle(self, template: int, separation: Separation) -> None:
         vocabulary, own = self._vocabulary, self._vocabulary.templates[template]
-        if own.motionless:
+        if own.straight and own.traced:
+            line = LINE_THRESHOLD * self._strictness
+            vocabulary.set_thresholds(template, Thresholds(line, line, line))
+        if own.straight or not own.traced:
             return
-        if own.way:
+        if own.way and not vocabulary.templates[template - 1].straight:
             before = vocabulary.templates[template - 1]
             vocabulary.set_thresholds(template, before.thresholds)
             own.haste_power = before.haste_power
@@ -104,9 +107,7 @@ class ThresholdLearner:
         crowd, simplest = self._crowd(template, stroke)
         intricacy = simplest if simplest < SIMPLE else self._intricacies[template]
         own.haste_power = max(math.pow(INTRICATE / intricacy, HASTE_POWER), 1.0)
-        stream = max(
-            STREAM * math.pow(intricacy, INTRICACY_POWER), STRAIGHT if own.straight else 0.0
-        )
+        stream = STREAM * math.pow(intricacy, INTRICACY_POWER)
         stream = min(
             stream * (1.0 if vocabulary.space.device.on_a_surface else OFF_A_SURFACE), stroke
         )
@@ -153,7 +154,7 @@ class ThresholdLearner:
         own, templates = self._vocabulary.templates[template], self._vocabulary.templates
         examples = templates[self._vocabulary.word_of(template).stop - 1].example + 1
         varied = min(examples, MOST_VARIED)
-        for i in range(0 if own.way or own.motionless else varied):
+        for i in range(0 if own.way or not own.traced else varied):
             if evenly(i, varied, examples) == own.example:
                 return True
         return False

@@ -51,7 +51,7 @@ class VoightKampff:
         space, method, count = vocabulary.space, vocabulary.method, len(vocabulary.templates)
         self._vocabulary, self._firsts, first = vocabulary, new(self, Ints, count), 0
         while first < count:
-            if not vocabulary.templates[first].motionless:
+            if vocabulary.templates[first].traced:
                 self._firsts[self.examples], self.examples = first, self.examples + 1
             first = vocabulary.example_stop(first)
         self.seeds = min(self.examples, MOST_SEEDS)

@@ -29,6 +29,8 @@ class Native(Dialect):
         self._unconfirmed: list[str] = []
         self._handlers: dict[str, Callable[[Message], object]] = {
             "/tdg/point": self._point,
+            "/tdg/motion": self._motion,
+            "/tdg/body": self._body,
             "/tdg/stroke/begin": lambda message: router.begin(_text(message)),
             "/tdg/stroke/end": lambda message: router.end(_text(message)),
             "/tdg/leave": lambda message: router.leave(_text(message)),
@@ -51,6 +53,10 @@ class Native(Dialect):
         router.on_trouble.append(
             lambda source, words: sender.send("/tdg/error", source, words[:400])
         )
+        router.on_tap.append(sender.tap)
+        router.on_takeover.append(
+            lambda name, other, words: sender.send("/tdg/takeover", name, other, words[:400])
+        )
         router.on_step.append(self._tell_progress)
         router.on_lesson.append(self._taught)
         self.packs.on_change.append(self._confirm)
@@ -63,6 +69,14 @@ class Native(Dialect):
     def _point(self, message: Message) -> None:
         milliseconds, *point = message.numbers(1) or message.take("sn")
         self.router.point(_text(message), point, milliseconds / 1000)
+
+    def _motion(self, message: Message) -> None:
+        milliseconds, *motion = message.numbers(1) or message.take("sn")
+        self.router.motion(_text(message), motion, milliseconds / 1000)
+
+    def _body(self, message: Message) -> None:
+        heading, *place = message.numbers(1) or [0.0]
+        self.router.move_body(_text(message), place or None, heading)
 
     def _player(self, message: Message) -> None:
         source, heading, mirrored = message.take("snn")

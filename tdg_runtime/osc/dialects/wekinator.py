@@ -34,6 +34,7 @@ class Wekinator(Dialect):
                 self._recording = False
                 try:
                     self.router.end(SOURCE)
+                    self.router.finish_lessons(self.router.sender)
                 finally:
                     self.router.lessons.drop(SOURCE)
             case "startRunning" | "stopRunning" as order:

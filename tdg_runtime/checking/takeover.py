@@ -1,0 +1,38 @@
+"""Whether a new example would take attempts away from another gesture."""
+
+import numpy as np
+
+from tdg_runtime.checking.finding import Finding
+from tdg_runtime.checking.likeness import sloppy
+from tdg_runtime.jobs import breathe
+from tdg_runtime.packs.examples import Example
+from tdg_runtime.packs.pack import GesturePack
+from tdg_runtime.recognizer import Recognizer
+
+ATTEMPTS = 12
+TAKEN = 0.15  # of another gesture's attempts
+MOST_RIVALS = 3
+
+
+def takeovers(pack: GesturePack, name: str, example: Example) -> list[Finding]:
+    """One for each gesture that `name` would win attempts from, were it given this example."""
+    if not pack or example.points.shape[1] != pack.dimensions:
+        return []
+    before, grown = Recognizer(pack), pack.copy()
+    rivals = [match.name for match in before.rank(example.strokes) if match.name != name]
+    grown.add_checked(name, example)
+    after, rng, found = Recognizer(grown), np.random.default_rng(0), []
+    for other in rivals[:MOST_RIVALS]:
+        examples, lost = pack.examples(other), 0
+        for attempt in range(ATTEMPTS):
+            breathe()
+            drawn = sloppy(examples[attempt * len(examples) // ATTEMPTS], rng)
+            was, now = before.classify(drawn), after.classify(drawn)
+            lost += bool(was and now and (was.name, now.name) == (other, name))
+        # An exact twin ties with its original, and which of them wins is chance.
+        twin = any(m.name == name and m.confidence > 0.999 for m in after.rank(examples[0].strokes))
+        if twin or lost / ATTEMPTS > TAKEN:
+            problem = f"The new example of “{name}” takes over attempts at “{other}”."
+            advice = "Delete it, or make it another way."
+            found.append(Finding("takeover", (name, other), problem, advice, lost / ATTEMPTS))
+    return found

@@ -1,0 +1,166 @@
+"""Gestures of several fingers at once, such as a pinch or a twist.
+
+The fingers' movement becomes one path in four axes: the two of their centre, how far they spread
+about it, and how far they turn about it. So it does not matter how they are placed.
+"""
+
+import math
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.devices import Device
+from tdg_runtime.core.geometry.ink import stroke_span
+from tdg_runtime.core.geometry.path import Path
+from tdg_runtime.core.geometry.space import PLACE, Space
+from tdg_runtime.core.geometry.vectors import TINY, centre_and_radius, clamp, copy_rows, diagonal
+from tdg_runtime.core.lanes import FAR
+from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new
+from tdg_runtime.core.matching.bank import Bank, Method
+
+MOST_FINGERS = 5
+THRESHOLD = 0.4  # about 40 degrees between two such paths
+MOMENTS = 24
+JITTER = 0.15  # of the path's reach; fingers that are reported in turn make it zigzag
+CENTRE_WEIGHT = 0.4  # the centre also moves in a pinch or a twist that keeps one finger still
+MEETING = 0.05  # of a drawing's size, within which two strokes touch
+PARALLEL = 0.4  # the sine of an angle under which one finger may only be following another
+X, Y, SPREAD, TURN = range(4)
+# Two players' fingers are further apart than one hand's. These are times the example's.
+WIDEST = 2.2
+OTHER_UNIT = 20.0  # wider than this, play and example must be in different units
+STIFFEST = 4.0  # for how near the fingers come, over how far they move
+
+
+def made_at_once(times: Vector, points: Matrix, breaks: Ints) -> bool:
+    """Whether each stroke began before any had ended. A finger that keeps still may have one sample.
+
+    Strokes that each had a clock of their own seem so too, but they give themselves away by meeting.
+    """
+    first_start, last_start, first_end = math.inf, -math.inf, math.inf
+    for stroke in range(len(breaks) + 1):
+        start, stop = stroke_span(breaks, len(times), stroke)
+        first_start, last_start = min(first_start, times[start]), max(last_start, times[start])
+        first_end = min(first_end, times[stop - 1]) if times[stop - 1] > times[start] else first_end
+    if not (0 < len(breaks) < MOST_FINGERS and 0 < first_end - last_start < math.inf):
+        return False
+    near = MEETING * diagonal(points)
+    for a in range(len(breaks) + 1 if first_start == last_start else 0):
+        for b in range(len(breaks) + 1):
+            a_start, a_stop = stroke_span(breaks, len(points), a)
+            b_start, b_stop = stroke_span(breaks, len(points), b)
+            if a != b and _meet(points[a_start:a_stop], points[b_start:b_stop], near):
+                return False
+    return True
+
+
+def _meet(a: Matrix, b: Matrix, near: float) -> bool:
+    """Whether the line between one's ends comes near the other's, at an angle, as in an X or a T."""
+    ax, ay = a[len(a) - 1][X] - a[0][X], a[len(a) - 1][Y] - a[0][Y]
+    bx, by = b[len(b) - 1][X] - b[0][X], b[len(b) - 1][Y] - b[0][Y]
+    a_length, b_length, across = math.hypot(ax, ay), math.hypot(bx, by), ax * by - ay * bx
+    if not abs(across) > PARALLEL * a_length * b_length:
+        return False
+    dx, dy = b[0][X] - a[0][X], b[0][Y] - a[0][Y]
+    along_a, along_b = (dx * by - dy * bx) / across, (dx * ay - dy * ax) / across
+    return (abs(along_a - 0.5) - 0.5) * a_length < near and (
+        abs(along_b - 0.5) - 0.5
+    ) * b_length < near
+
+
+class Chords:
+    """`describe` some strokes, and then `put` them as a template or ask for each one's `score`."""
+
+    count: int = 0
+    templates: Ints
+    """For each chord, its template in the vocabulary."""
+    _bank: Bank
+    _path: Path
+    _places: Matrix
+    _before: Matrix
+    _centre: Vector
+    _facts: Matrix
+    """For each chord, and last for the query: its fingers, their widest radius, and its stiffness."""
+
+    def __init__(self, owner: Owner, capacity: int) -> None:
+        space = Space(self, Device(self, tdg.DEVICE_GENERIC, TURN + 1))
+        space.add_vector(PLACE, 0, 0)
+        self._bank = Bank(
+            self, space, Method(12, 1.0, 0.3, 0.0, True, 0.25, False, 0.0), capacity, False
+        )
+        self.templates, self._facts = new(self, Ints, capacity), new(self, Matrix, capacity + 1, 3)
+        self._path, self._centre = Path(self, MOMENTS, TURN + 1), new(self, Vector, 2)
+        self._places = new(self, Matrix, MOST_FINGERS, 2)
+        self._before = new(self, Matrix, MOST_FINGERS, 2)
+
+    def describe(self, times: Vector, points: Matrix, breaks: Ints) -> None:
+        """`times` may be empty, and then all the strokes take equally long."""
+        fingers, facts, path = len(breaks) + 1, self._facts[len(self.templates)], self._path
+        facts[0] = 0
+        if not 1 < fingers <= MOST_FINGERS:
+            return
+        widest, narrowest, turn = 0.0, math.inf, 0.0
+        for moment in range(MOMENTS):
+            radius = self._place_fingers(times, points, breaks, moment / (MOMENTS - 1))
+            turn += self._turned(fingers) * radius if moment else 0.0
+            point = path.points[moment]
+            point[X], point[Y] = self._centre[X] * CENTRE_WEIGHT, self._centre[Y] * CENTRE_WEIGHT
+            point[SPREAD], point[TURN] = radius, turn
+            widest, narrowest = max(widest, radius), min(narrowest, radius)
+            copy_rows(self._places, self._before)
+        path.trace(path.points[:MOMENTS], JITTER)
+        if path.count > 1 and path.length > tdg.SHORTEST:
+            self._bank.query.describe(path)
+            facts[0], facts[1], facts[2] = fingers, widest, narrowest / path.length
+
+    def put(self, template: int) -> None:
+        self._bank.put(self.count, self._bank.query)
+        for fact in range(3):
+            self._facts[self.count][fact] = self._facts[len(self.templates)][fact]
+        self.templates[self.count], self.count = template, self.count + 1
+
+    def score_all(self) -> None:
+        self._bank.score_all(self._bank.query, 0, self.count)
+
+    def score(self, chord: int) -> float:
+        own, query = self._facts[chord], self._facts[len(self.templates)]
+        one_hand = not WIDEST * own[1] < query[1] < OTHER_UNIT * own[1]
+        fits = 0 < query[0] == own[0] and one_hand and query[2] < STIFFEST * max(own[2], 0.75)
+        return self._bank.score(chord) if fits else FAR
+
+    def _place_fingers(self, times: Vector, points: Matrix, breaks: Ints, share: float) -> float:
+        """Where they are at a share of the whole time, about their centre. Returns their radius."""
+        places, began, ended = self._places[: len(breaks) + 1], math.inf, -math.inf
+        for finger in range(len(places) if len(times) else 0):
+            start, stop = stroke_span(breaks, len(points), finger)
+            began, ended = min(began, times[start]), max(ended, times[stop - 1])
+        for finger in range(len(places)):
+            start, stop = stroke_span(breaks, len(points), finger)
+            index = share * (stop - start - 1)
+            if ended > began:
+                index = _index_at(times[start:stop], began + share * (ended - began))
+            a, b = points[start + int(index)], points[min(start + int(index) + 1, stop - 1)]
+            for axis in range(2):
+                places[finger][axis] = a[axis] + index % 1 * (b[axis] - a[axis])
+        radius = centre_and_radius(places, self._centre)
+        for finger in range(len(places)):
+            for axis in range(2):
+                places[finger][axis] -= self._centre[axis]
+        return radius
+
+    def _turned(self, fingers: int) -> float:
+        """Radians since the moment before."""
+        along = across = 0.0
+        for finger in range(fingers):
+            a, b = self._before[finger], self._places[finger]
+            along, across = along + a[X] * b[X] + a[Y] * b[Y], across + a[X] * b[Y] - a[Y] * b[X]
+        return math.atan2(across, along)
+
+
+def _index_at(times: Vector, t: float) -> float:
+    """With a fraction, where it falls between two samples."""
+    low, high = 0, len(times) - 1
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if times[middle] <= t else (low, middle)
+    return low + (high - low) * clamp(
+        (t - times[low]) / max(times[high] - times[low], TINY), 0.0, 1.0
+    )

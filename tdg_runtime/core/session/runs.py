@@ -1,0 +1,121 @@
+"""Works out where one drawing ends and the next begins, in a run of one hand's strokes.
+
+Pauses cannot tell, since people lift the pen as briefly between gestures as within one. So each
+stroke is tried alone, and as more of every drawing that may be unfinished, and the cheapest way
+to divide the run wins.
+"""
+
+import math
+
+from tdg_runtime.core import interface as tdg
+from tdg_runtime.core.machine import Array, Ints, Owner, Vector, adopt, new, release, slots
+from tdg_runtime.core.session.naming import name_drawing, wait_after
+from tdg_runtime.core.session.reports import Report, Reports, Verdict
+from tdg_runtime.core.training.model import Model
+
+MOST_STROKES = 12  # in a drawing
+LONGEST_RUN = 2 * MOST_STROKES
+# What a drawing costs, chosen on half of `mmg`. An X beats the two slashes in it, unless it is a poor one.
+DRAWING = 0.7
+WORST_ALONE, WORST_JOINED = 1.5, 3.0  # each stroke adds its score over its threshold, up to these
+REFUSED = 0.3
+UNUSUAL = 0.6  # for each stroke more or fewer than its example has
+TEACHING_PAUSE = 0.6  # seconds with the pen up that finish a drawing which is not to be named
+
+
+class Run:
+    strokes: Array[Report]
+    """The first `count` have not been reported."""
+    count: int = 0
+    due: float = 0.0
+    """When it is finished, unless another stroke has begun."""
+    next: "Run | None" = None
+    _costs: Vector
+    _starts: Ints
+    """For each number of its first strokes, the least cost, and where their last drawing then starts."""
+    _open: Ints
+    """For each stroke, 1 if the drawing from there to the last may be unfinished."""
+
+    def __init__(self, owner: Owner) -> None:
+        self.strokes, self._open = slots(self, Report, LONGEST_RUN), new(self, Ints, LONGEST_RUN)
+        self._costs, self._starts = (
+            new(self, Vector, LONGEST_RUN + 1),
+            new(self, Ints, LONGEST_RUN + 1),
+        )
+
+    def add(self, stroke: Report, model: Model, now: float) -> None:
+        last = self._append(stroke)
+        self.due = now
+        for first in range(last + 1):
+            if not self._open[first]:
+                continue
+            drawing, strokes = self._joined(first, last + 1), last + 1 - first
+            cost = _cost(model, name_drawing(model, drawing), strokes)
+            if self._costs[first] + cost < self._costs[last + 1]:
+                self._costs[last + 1], self._starts[last + 1] = self._costs[first] + cost, first
+            wait = wait_after(model, drawing) if strokes < MOST_STROKES else 0.0
+            self._open[first], self.due = int(wait > 0), max(self.due, now + wait)
+            release(drawing)
+
+    def join(self, stroke: Report, now: float) -> None:
+        """As `add`, where all the strokes are one drawing."""
+        last = self._append(stroke)
+        self._starts[last + 1], self._open[last], self.due = 0, 0, now + TEACHING_PAUSE
+        self._open[0] = int(self.count < MOST_STROKES)
+
+    def report_settled(self, model: Model, finished: Reports, final: bool) -> None:
+        """Pass on the drawings that no further stroke can change, or with `final` all of them."""
+        settled = self.count
+        for first in range(0 if final or self.count == LONGEST_RUN else self.count):
+            if self._open[first]:
+                settled = self._common(settled, first)
+        reported = 0
+        while reported < settled:
+            stop = settled
+            while self._starts[stop] > reported:
+                stop = self._starts[stop]
+            drawing = self._joined(reported, stop)
+            drawing.verdict, reported = name_drawing(model, drawing), stop
+            finished.append(drawing)
+        self._drop(settled)
+
+    def _append(self, stroke: Report) -> int:
+        if self.count == LONGEST_RUN:  # only if `report_settled` ran out of memory
+            self._drop(1)
+        adopt(self, stroke)
+        self.strokes[self.count], self._open[self.count] = stroke, 1
+        self.count += 1
+        self._costs[self.count], self._starts[self.count] = math.inf, self.count - 1
+        return self.count - 1
+
+    def _common(self, a: int, b: int) -> int:
+        """The last boundary that the best divisions of two numbers of strokes share."""
+        while a != b:
+            a, b = (self._starts[a], b) if a > b else (a, self._starts[b])
+        return a
+
+    def _drop(self, count: int) -> None:
+        for i in range(count):
+            release(self.strokes[i])
+        self.count -= count
+        self._costs[0] = self._costs[count]
+        for i in range(self.count):
+            self.strokes[i], self._open[i] = self.strokes[i + count], self._open[i + count]
+            self._costs[i + 1] = self._costs[i + 1 + count]
+            self._starts[i + 1] = max(self._starts[i + 1 + count] - count, 0)
+
+    def _joined(self, first: int, stop: int) -> Report:
+        drawing = self.strokes[first].copy(self)
+        for i in range(first + 1, stop):
+            ink = self.strokes[i].ink
+            drawing.ink.extend(ink.times, ink.points, ink.breaks)
+        return drawing
+
+
+def _cost(model: Model, verdict: Verdict, strokes: int) -> float:
+    ratio = math.sqrt(-math.log2(max(verdict.confidence, 1e-9)))
+    cost = DRAWING + strokes * min(ratio, WORST_JOINED if strokes > 1 else WORST_ALONE)
+    if verdict.kind != tdg.EVENT_GESTURE:
+        return cost + REFUSED
+    usual = len(model.examples_of(verdict.gesture)[verdict.example].ink.breaks) + 1
+    return cost + UNUSUAL * abs(strokes - usual)
