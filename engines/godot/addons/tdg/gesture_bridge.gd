@@ -10,6 +10,11 @@ signal stroke_rejected(source: String)
 signal gesture_measured(gesture: String, size: float, angle: float, speed: float, neatness: float)
 ## With [member watch]: the likeliest gesture under way, and how far along it is. "" when none is.
 signal gesture_progressed(gesture: String, share: float, source: String)
+## A press that did not move, once no second tap has followed it.
+signal tapped(position: Vector2, source: String)
+signal double_tapped(position: Vector2, source: String)
+## Comes while the press is still held.
+signal long_pressed(position: Vector2, source: String)
 signal connection_changed(connected: bool)
 ## Answers [method request_gestures].
 signal gestures_listed(gestures: PackedStringArray)
@@ -51,6 +56,7 @@ var bridge_version := ""
 
 var _udp := PacketPeerUDP.new()
 var _process_handle := BridgeProcess.new()
+var _captured_place := Vector2.ZERO
 var _drawing := {}
 var _selection: Array = ["/tdg/enable", []]
 var _names := {}
@@ -110,11 +116,15 @@ func _unhandled_input(event: InputEvent) -> void:
 	if get_tree().paused:
 		_cancel_strokes()
 	elif event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT:
-		_press("mouse", event.position, event.pressed)
+		if event.pressed and mode == Mode.STROKES:
+			_captured_place = event.position
+		_press("mouse", _captured_place if _is_captured() else event.position, event.pressed)
 	elif event is InputEventMouseMotion:
 		if not event.button_mask & MOUSE_BUTTON_MASK_LEFT:  # a control may have taken the release
 			_hold("mouse", false)
-		_move("mouse", [event.position.x, event.position.y])
+		# A captured mouse stays in the middle of the window, and only says how far it has moved.
+		_captured_place = _captured_place + event.relative if _is_captured() else event.position
+		_move("mouse", [_captured_place.x, _captured_place.y])
 	elif event is InputEventScreenTouch:
 		_press("touch %d" % event.index, event.position, event.pressed)
 	elif event is InputEventScreenDrag:
@@ -159,6 +169,11 @@ func orient(source: String, heading: float, mirrored := false) -> void:
 	_send("/tdg/player", [source, heading, int(mirrored)])
 
 
+## Says where a source's player is and which way they face, before each of its points.
+func move_body(source: String, place: Vector3, heading: float) -> void:
+	_send("/tdg/body", [source, heading, place.x, place.y, place.z])
+
+
 func enable_all() -> void:
 	_select("/tdg/enable", [])
 
@@ -168,7 +183,7 @@ func request_gestures() -> void:
 	_send("/tdg/list", [])
 
 
-## Makes the next stroke an example of [param gesture], which may be a new one.
+## Makes the next drawing an example of [param gesture], which may be a new one.
 func record_example(gesture: String) -> void:
 	_send("/tdg/record", [gesture])
 
@@ -186,6 +201,10 @@ func _press(source: String, place: Vector2, pressed: bool) -> void:
 		_hold(source, false)
 		if mode == Mode.CONTINUOUS and source != "mouse":
 			_send("/tdg/leave", [source])
+
+
+func _is_captured() -> bool:
+	return Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
 
 
 func _hold(source: String, held: bool) -> void:
@@ -228,6 +247,14 @@ func _receive(message: Array) -> void:
 			gesture_progressed.emit(gesture, share, source)
 		["/tdg/rejected", ",ssf", var source, _, _]:
 			stroke_rejected.emit(source)
+		["/tdg/tap", ",sff", var source, var x, var y]:
+			tapped.emit(Vector2(x, y), source)
+		["/tdg/double_tap", ",sff", var source, var x, var y]:
+			double_tapped.emit(Vector2(x, y), source)
+		["/tdg/long_press", ",sff", var source, var x, var y]:
+			long_pressed.emit(Vector2(x, y), source)
+		["/tdg/takeover", ",sss", _, _, var words]:
+			push_warning("GestureBridge: " + words)
 		["/tdg/recorded", ",si", var gesture, var examples]:
 			example_recorded.emit(gesture, examples)
 		["/tdg/error", ",ss", _, var words]:

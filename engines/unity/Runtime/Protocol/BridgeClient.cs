@@ -33,6 +33,8 @@ namespace Tdg
         public event Action<Detail> GestureMeasured = delegate { };
         /// <summary>After <see cref="Watch"/>: the likeliest gesture under way or "", how far along it is, and its source.</summary>
         public event Action<string, float, string> GestureProgressed = delegate { };
+        /// <summary>Each of these three gives the source, and the x and y of the press.</summary>
+        public event Action<string, float, float> Tapped = delegate { }, DoubleTapped = delegate { }, LongPressed = delegate { };
         public event Action<bool> ConnectionChanged = delegate { };
         public event Action<string[]> GesturesListed = delegate { };
         /// <summary>The gesture, and how many examples it now has; 0 if the stroke could not be used.</summary>
@@ -103,13 +105,16 @@ namespace Tdg
         /// <summary>Says by how many degrees a player has turned. Call it every frame, or at least every 30 s.</summary>
         public void Orient(string source, float heading, bool mirrored = false) { Send("/tdg/player", source, heading, mirrored ? 1 : 0); }
 
+        /// <summary>Says where a source's player is and which way they face, before each of its points.</summary>
+        public void MoveBody(string source, float x, float y, float z, float heading) { Send("/tdg/body", source, heading, x, y, z); }
+
         public void RequestGestures()
         {
             names.Clear();
             Send("/tdg/list");
         }
 
-        /// <summary>Makes the next stroke an example of a gesture, which may be a new one.</summary>
+        /// <summary>Makes the next drawing an example of a gesture, which may be a new one.</summary>
         public void RecordExample(string gesture) { Send("/tdg/record", gesture); }
 
         public void ForgetExamples(string gesture) { Send("/tdg/forget", gesture); }
@@ -181,6 +186,18 @@ namespace Tdg
                     break;
                 case "/tdg/rejected,ssf":
                     StrokeRejected((string)args[0]);
+                    break;
+                case "/tdg/tap,sff":
+                    Tapped((string)args[0], (float)args[1], (float)args[2]);
+                    break;
+                case "/tdg/double_tap,sff":
+                    DoubleTapped((string)args[0], (float)args[1], (float)args[2]);
+                    break;
+                case "/tdg/long_press,sff":
+                    LongPressed((string)args[0], (float)args[1], (float)args[2]);
+                    break;
+                case "/tdg/takeover,sss":
+                    Trouble((string)args[2]);
                     break;
                 case "/tdg/recorded,si":
                     ExampleRecorded((string)args[0], (int)args[1]);
