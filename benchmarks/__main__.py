@@ -15,6 +15,7 @@ from benchmarks import (
     hosts,
     hub,
     osc,
+    play,
     robustness,
     studio,
     study,
@@ -24,6 +25,7 @@ from benchmarks.measure import print_results
 BENCHMARKS = [
     *accuracy.BENCHMARKS,
     *robustness.BENCHMARKS,
+    *play.BENCHMARKS,
     *core.BENCHMARKS,
     *hosts.BENCHMARKS,
     *games.BENCHMARKS,

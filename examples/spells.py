@@ -1,6 +1,6 @@
 """A small game with gestures added. Each line that they take is marked with `# +`.
 
-Hold the button down and draw a star, a spiral or a house, or give it the path of your own pack.
+Hold the button down and draw a circle, a star or a heart, or give it the path of your own pack.
 F3 shows what the recogniser sees.
 """
 
@@ -12,10 +12,10 @@ from tdg_runtime.pygame import GESTURE, GestureInput  # +
 
 pygame.init()
 screen = pygame.display.set_mode((960, 600))
-pygame.display.set_caption("Draw a star, a spiral or a house")
+pygame.display.set_caption("Draw a circle, a star or a heart")
 font, clock = pygame.font.Font(None, 64), pygame.time.Clock()
 spells: list[tuple[pygame.Surface, pygame.Rect]] = []
-gestures = GestureInput(sys.argv[1] if sys.argv[1:] else "town")  # +
+gestures = GestureInput(sys.argv[1] if sys.argv[1:] else "shapes")  # +
 
 
 def cast(name: str, center: tuple[float, float]) -> None:

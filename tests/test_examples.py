@@ -3,8 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from desktop import window
-from shapes import stream
+from shapes import SHAPES, stream
 
 from tdg_runtime import GesturePack
 
@@ -51,3 +52,33 @@ def test_a_player_records_a_gesture_in_a_real_window(display, tmp_path, monkeypa
     ):
         game.until(lambda: "fireball" in log.read_text(), lambda: game.draw(bolt))
     assert len(GesturePack.load("my-spells.yaml").examples("fireball")) == 2
+
+
+def test_a_combo_in_a_real_window(display, tmp_path):
+    log = tmp_path / "log"
+    circle, up = (stream(name, speed=1500, pause=0)[1] for name in ("circle", "up"))
+    with log.open("w") as output, window(display, EXAMPLES / "combo.py", output=output) as game:
+        game.until(lambda: "up" in log.read_text().split(), lambda: game.draw(up))
+        assert "tornado" not in log.read_text()
+        game.until(lambda: "tornado" in log.read_text(), lambda: (game.draw(circle), game.draw(up)))
+
+
+def test_a_grabbed_and_hidden_mouse_draws_in_a_real_window(display, tmp_path):
+    first_person = (
+        (EXAMPLES / "combo.py")
+        .read_text()
+        .replace(
+            "last = None",
+            "last = None; pygame.event.set_grab(True); pygame.mouse.set_visible(False)",
+        )
+    )
+    (tmp_path / "game.py").write_text(first_person)
+    # Far wider than the window, whose edges would stop a pointer.
+    motions = np.diff((SHAPES["circle"] * 9).round(), axis=0).astype(int)
+    moves = [word for x, y in motions for word in ("mousemove_relative", "--", x, y, "sleep", 0.01)]
+    log = tmp_path / "log"
+    with log.open("w") as output, window(display, tmp_path / "game.py", output=output) as game:
+        game.until(
+            lambda: "circle" in log.read_text(),
+            lambda: game.xdotool("mousedown", 1, *moves, "mouseup", 1),
+        )
