@@ -1,8 +1,13 @@
+import errno
+import socket
+
 import numpy as np
+import pytest
 from peers import bundle, message
 from shapes import SHAPES, pack_of, stream
 
 from tdg_runtime import GesturePack
+from tdg_runtime.osc.dialects import humanoid
 
 CONTROL = "/wekinator/control/"
 
@@ -122,3 +127,108 @@ def test_any_address_that_carries_floats_is_a_source(start_bridge, peer):
     assert [(name, source) for name, _, _, source, *_ in peer.expect("/tdg/gesture")] == [
         ("zigzag", "/phone/accel")
     ]
+
+
+UPRIGHT = (0.0, 0.0, 0.0, 1.0)
+
+
+def vmc_button(action, name="ClickTrigger", left=0):
+    return message("/VMC/Ext/Con", action, name, left, 0, 0, 0.0, 0.0, 0.0)
+
+
+def vmc_hands(name, serials=("A", "B"), headset=False):
+    """A bundle a frame, in which the right hand draws and the left keeps still."""
+    head = [message("/VMC/Ext/Hmd/Pos", "H", 0.0, 1.7, 0.0, *UPRIGHT)] * headset
+    return [
+        bundle(
+            [
+                message("/VMC/Ext/T", i / 60),
+                *head,
+                message("/VMC/Ext/Con/Pos", serials[0], -0.3, 1.0, 0.0, *UPRIGHT),
+                message("/VMC/Ext/Con/Pos", serials[1], x / 900, y / 900, 0.0, *UPRIGHT),
+            ]
+        )
+        for i, (x, y) in enumerate(path(name))
+    ]
+
+
+def strokes_of(bridge):
+    drawn = []
+    for listeners in (bridge.router.on_gesture, bridge.router.on_rejection):
+        listeners.append(lambda each: drawn.extend([(each.name, each.source)] * each.drawn))
+    return drawn
+
+
+def test_a_finger_that_rests_on_a_vmc_trigger_makes_no_stroke(start_bridge, peer):
+    drawn, frames = strokes_of(start_bridge(in_3d("zigzag"))), vmc_hands("zigzag")
+    peer.send(frames[0], vmc_button(1, "TouchTrigger"), *frames[1:], vmc_button(0, "TouchTrigger"))
+    assert (peer.gestures(1), drawn) == (["zigzag"], [])
+
+
+def test_the_other_hands_trigger_does_not_cut_a_vmc_stroke(start_bridge, peer):
+    drawn, frames = strokes_of(start_bridge(in_3d("zigzag"))), vmc_hands("zigzag")
+    other = vmc_button(1, left=1), *frames[30:40], vmc_button(0, left=1)
+    peer.send(frames[0], vmc_button(1), *frames[1:30], *other, *frames[40:], vmc_button(0))
+    assert drawn == [("zigzag", "B")]
+
+
+@pytest.mark.parametrize(("serials", "headset"), [(("A", "B"), True), (("Left", "Right"), False)])
+def test_the_other_hands_trigger_starts_no_vmc_stroke(start_bridge, peer, serials, headset):
+    drawn, frames = strokes_of(start_bridge(in_3d("zigzag"))), vmc_hands("zigzag", serials, headset)
+    peer.send(frames[0], vmc_button(1, left=1), *frames[1:], vmc_button(0, left=1))
+    assert [source for _, source in drawn] == [serials[0]]
+
+
+def avatar(raised):
+    """Its bones, each 0.1 from its parent, with the right arm raised by an angle at the shoulder."""
+    bones = {bone: (0.0, 0.1, 0.0, *UPRIGHT) for bone in humanoid.PARENTS if bone != "UpperChest"}
+    for bone in ("RightLowerArm", "RightHand"):
+        bones[bone] = (0.3, 0.0, 0.0, *UPRIGHT)
+    return bones | {
+        "RightUpperArm": (0.1, 0.0, 0.0, 0.0, 0.0, np.sin(raised / 2), np.cos(raised / 2))
+    }
+
+
+def test_an_avatars_bones_add_up_to_its_joints():
+    turned_right = {"root": (5.0, 0.0, 0.0, 0.0, np.sqrt(0.5), 0.0, np.sqrt(0.5))}
+    joints = np.reshape(humanoid.joints(avatar(np.pi / 2) | turned_right), (-1, 3))
+    assert joints[humanoid.JOINTS.index("RightHand")] == pytest.approx([5, 1, -0.1])
+
+
+def test_vmc_bones_are_a_skeleton(start_bridge, peer):
+    pack, lift = GesturePack("skeleton"), 1.5 * np.sin(np.linspace(0, np.pi, 30)) ** 2
+    for name, angles in (("up", lift), ("down", -lift)):
+        pack.add(name, [humanoid.joints(avatar(each)) for each in angles])
+    bridge = start_bridge(pack)
+    for i, angle in enumerate(np.pad(-lift, 20)):
+        bones = [
+            message("/VMC/Ext/Bone/Pos", name, *map(float, pose))
+            for name, pose in avatar(angle).items()
+        ]
+        headset = message("/VMC/Ext/Hmd/Pos", "H", 0.0, 1.7, 0.0, *UPRIGHT)
+        peer.send(bundle([message("/VMC/Ext/T", i / 30), *bones, headset]))
+    assert (peer.gestures(1), peer.got("/tdg/gesture")[0][3], bridge.drops) == (
+        ["down"],
+        "skeleton",
+        {},
+    )
+
+
+@pytest.mark.parametrize("address", ["/phone/accel/{}", "/accel_{}", "/acc{}"])
+@pytest.mark.parametrize("changes_only", [False, True])
+def test_one_axis_to_an_address_is_one_point(start_bridge, peer, address, changes_only):
+    bridge = start_bridge(in_3d("circle", "zigzag"))
+    for i, (x, y) in enumerate(path("zigzag")):
+        axes = {"z": 0.0, "Y": y, "x": x} if not (i and changes_only) else {"Y": y, "x": x}
+        peer.send(*(message(address.format(axis), value) for axis, value in axes.items()))
+    assert (peer.gestures(1), len(bridge.router.tracks), bridge.drops) == (["zigzag"], 1, {})
+
+
+def test_the_bridge_starts_where_a_large_buffer_is_refused(start_bridge, peer, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOBUFS, "No buffer space available")
+
+    monkeypatch.setattr(socket.socket, "setsockopt", refuse)
+    start_bridge()
+    peer.send(message("/tdg/ping"))
+    assert peer.expect("/tdg/pong")

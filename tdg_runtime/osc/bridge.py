@@ -5,6 +5,7 @@ import select
 import socket
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from time import perf_counter
@@ -45,7 +46,8 @@ def listen(address: str) -> socket.socket:
             f"Cannot listen on port {port} of {host}: {error.strerror}. Stop the other program, "
             "or choose another with --listen."
         ) from None
-    inbox.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4 * 2**20)
+    with suppress(OSError):  # macOS and the BSDs refuse more than their limit, where Linux caps it
+        inbox.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4 * 2**20)
     inbox.setblocking(False)
     return inbox
 
