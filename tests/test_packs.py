@@ -1,3 +1,4 @@
+import json
 import signal
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 import yaml
 from shapes import SHAPES, pack_of
+from test_cli import tdg
 
 from tdg_runtime import FileError, GesturePack, InputError, PackError, Recognizer
 
@@ -200,3 +202,47 @@ def test_saving_keeps_a_link_and_the_permissions(saved):
     pack_of("up").save(link)
     assert GesturePack.load(saved).names == ("up",)
     assert saved.stat().st_mode & 0o777 == 0o600
+
+
+def rich_pack():
+    pack = GesturePack.load(Path(__file__).parent / "stored" / "pack-1-options.yaml")
+    for name in ("8", "no", "null", "a/b", "火", "=1+1", '"<b>\\', "🔥"):
+        pack.add(name, [(0, 0.1), (1 / 3, 1e-7), (5, 1e12)], times=[0, 0.5, 1])
+    pack.use = "button"
+    return pack
+
+
+def test_json_has_the_same_schema_and_the_same_pack_as_yaml(tmp_path):
+    as_json, as_yaml = tmp_path / "pack.JSON", tmp_path / "pack.yaml"
+    rich_pack().save(as_json)
+    rich_pack().save(as_yaml)
+    assert json.loads(as_json.read_bytes()) == yaml.safe_load(as_yaml.read_bytes())
+    assert GesturePack.load(as_json).as_file(as_yaml) == as_yaml.read_bytes()
+    as_json.write_text(
+        "\ufeff" + json.dumps(json.loads(as_json.read_bytes()), indent="\t"), "utf-8"
+    )
+    assert GesturePack.load(as_json).as_file(as_yaml) == as_yaml.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: text[:-40], "Cannot read this JSON"),
+        (lambda text: text.replace('"no":', '"8":'), "'8' appears twice"),
+        (lambda text: text.replace('"version":2', '"version":3'), "upgrade"),
+        (lambda text: '{"a":' + "[" * 10**6, "Cannot read this JSON"),
+        (lambda text: '{"name": "my game"}', "not a gesture pack"),
+    ],
+)
+def test_a_bad_json_pack_is_named_with_the_cause(tmp_path, spoil, cause):
+    (path := tmp_path / "pack.json").write_text(spoil(rich_pack().as_file(path).decode()), "utf-8")
+    with pytest.raises(FileError, match=rf"pack\.json.*{cause}"):
+        GesturePack.load(path)
+
+
+def test_the_commands_take_json(tmp_path):
+    rich_pack().save(tmp_path / "old.json")
+    tdg("import", "old.json", "--out", "new.json", cwd=tmp_path)
+    assert json.loads((tmp_path / "new.json").read_bytes())["gestures"].keys() == set(rich_pack())
+    tdg("prune", "new.json", "--keep", "1", cwd=tmp_path)
+    assert "Findings" in tdg("check", "new.pruned.json", cwd=tmp_path)

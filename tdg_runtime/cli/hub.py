@@ -180,6 +180,7 @@ def pull(
     force: Force = False,
 ) -> None:
     """Fetch a version, and check it."""
+    from tdg_runtime import GesturePack
     from tdg_runtime.formats.files import write_bytes
     from tdg_runtime.hub.client import reach
     from tdg_runtime.hub.following import suffix, verified
@@ -189,6 +190,10 @@ def pull(
     out = out or Path(name + suffix(wanted))
     refuse_to_overwrite(out, force)
     write_bytes(out, verified(source.fetch(name, wanted.number), wanted))
+    if (
+        wanted.kind == "pack" and out.suffix.lower() == ".json"
+    ):  # it may have been published as YAML
+        write_bytes(out, GesturePack.load(out).as_file(out))
     print(f"Wrote version {wanted.number} of {name} to {out}.")
 
 

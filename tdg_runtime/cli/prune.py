@@ -48,7 +48,9 @@ def prune(
     from tdg_runtime.formats.layout import ColumnChoices
 
     path = Path(pack)
-    out = out or Path(f"{path.resolve().stem}.pruned.yaml")
+    out = out or Path(
+        f"{path.resolve().stem}.pruned.{'json' if path.suffix == '.json' else 'yaml'}"
+    )
     refuse_to_overwrite(out, force)
     columns = ColumnChoices(time, time_unit, coordinates, label, take)
     importer = Importer(columns=columns, named_by=named_by.value if named_by else None)

@@ -74,6 +74,13 @@ FILTER_MOVING_AVERAGE = 2
 FILTER_KALMAN = 3
 FILTER_ONE_EURO = 4
 
+# A pack's strictness: how many times as bad a missed gesture is as a false one
+BETA_VERY_STRICT = 0.2
+BETA_STRICT = 0.45
+BETA_NORMAL = 1.0
+BETA_FORGIVING = 2.2
+BETA_VERY_FORGIVING = 5.0
+
 # A gesture's options, which add up
 OPTION_ANY_ROTATION = 1
 OPTION_ANY_DIRECTION = 2
@@ -98,6 +105,10 @@ EVENT_TAP = 5
 EVENT_DOUBLE_TAP = 6
 EVENT_LONG_PRESS = 7
 """It comes while the pointer is still down. Each of these three has one sample."""
+EVENT_EXAMPLE = 8
+"""The drawing that `record` asked for."""
+EVENT_NO_EXAMPLE = 9
+"""In place of that, if it was only a click."""
 
 Fields = TypeVar("Fields", bound=type[ctypes.Structure])
 
@@ -201,6 +212,24 @@ class Event(ctypes.Structure):
     """How many strokes it has after the first."""
     offset: float
     """With `EVENT_CLOCKS_APART`, the seconds by which the samples are ahead."""
+
+
+@_record
+class Measures(ctypes.Structure):
+    """How a gesture was made."""
+
+    x: float
+    y: float
+    """The middle of its bounding box, in its first two coordinates."""
+    size: float
+    """The diagonal of that box."""
+    angle: float
+    """Degrees by which it is turned from its example: from x towards y, or in 3D z towards x."""
+    speed: float
+    """The length of its path over its time, or 0 if it took none."""
+    neatness: float
+    """From 0 to 1 for the very shape of an example, however strict the pack is."""
+    seconds: float
 
 
 @_record

@@ -21,7 +21,7 @@ from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack, NoMovement, YAxis
 from tdg_runtime.recording import SUFFIX, EmptyRecording, Recording, Review, Stroke
 
-PACKS, TABLES = (".yaml", ".yml"), (".csv", ".tsv", ".txt")
+PACKS, TABLES = (".yaml", ".yml", ".json"), (".csv", ".tsv", ".txt")
 SUFFIXES = (".csv", ".tsv", ".xml", ".svg", ".grt", ".txt", SUFFIX)
 _APP_NOTES = ("meta/device.csv", "meta/time.csv", "Metadata.csv")  # phyphox's and Sensor Logger's
 Track = Callable[[Sequence[Source]], Iterable[Source]]
@@ -126,7 +126,7 @@ class Importer:
             return list(grt.parse(path, data))
         if suffix in TABLES:
             return Table.of_samples(path, data)
-        raise FileError(f"{path}: Import reads {', '.join(SUFFIXES)}, .yaml and .zip files.")
+        raise FileError(f"{path}: Import reads {', '.join(SUFFIXES)}, .yaml, .json and .zip files.")
 
     def _takes(self, tables: Sequence[Table]) -> dict[Table, list[Named]]:
         pack = self.pack

@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from tdg_runtime.errors import InputError
-from tdg_runtime.exchange.importing import Importer
+from tdg_runtime.exchange.importing import PACKS, Importer
 from tdg_runtime.formats.files import Schema, read_bytes
 from tdg_runtime.formats.safe_yaml import respelled
 from tdg_runtime.hub.records import Kind, Stage, StoredOrder
@@ -49,7 +49,7 @@ def train(
         recipe, paths = _settings(order.settings, _PackRecipe), list(map(Path, order.data))
         whole = Importer(device=recipe.device).take(paths)
         # Options, strictness and each gesture's first example come from a pack, if one is first.
-        base = GesturePack.load(paths[0]) if paths[0].suffix.lower() in (".yaml", ".yml") else whole
+        base = GesturePack.load(paths[0]) if paths[0].suffix.lower() in PACKS else whole
         chosen = select(whole, recipe.keep).with_y_axis(base.y_axis)
         firsts = [(name, base.examples(name)[0]) for name in base if base is not whole]
         rest = [(name, each) for name in chosen for each in chosen.examples(name)]

@@ -250,7 +250,7 @@ class GesturePack:
         return pack
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the pack as YAML. If that fails at any point, an earlier file stays whole.
+        """Write the pack as YAML or, to a `.json` file, as JSON. If that fails, an earlier file stays whole.
 
         If the pack came from this file, or was saved to it before, the changes that other programs
         have made to the file since then are kept.
@@ -315,8 +315,9 @@ class GesturePack:
         pack._files = SeenFiles()
         return pack
 
-    def _render(self) -> bytes:
-        return wait_for(partial(b"".join, list(pack_file.render(self._contents()))))
+    def as_file(self, path: Path) -> bytes:
+        """What `save` writes to a new file of that name."""
+        return wait_for(partial(b"".join, list(pack_file.render(self._contents(), path))))
 
     def _contents(self) -> pack_file.Contents:
         gestures = {name: self.examples(name) for name in self}

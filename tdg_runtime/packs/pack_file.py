@@ -1,5 +1,8 @@
 """The pack format, which docs/formats.md describes."""
 
+import json
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -8,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
+from msgspec.json import encode
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError, unknown
@@ -23,7 +27,7 @@ FORMAT = "tdg-pack"
 # Version 2 adds `use`. A pack without one is written as version 1, which every release opens.
 VERSION = 2
 # An editor saves after every change, and then only new examples need turning into text.
-_RENDERED: WeakKeyDictionary[Example, bytes] = WeakKeyDictionary()
+_RENDERED: WeakKeyDictionary[Example, tuple[str, ...]] = WeakKeyDictionary()
 
 
 class Contents(NamedTuple):
@@ -59,7 +63,9 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 def parse(path: Path, data: bytes) -> Contents:
-    raw = safe_yaml.parse(path, decode(path, data))
+    text = decode(path, data)
+    # By its content, since a hub's files have no names.
+    raw = _parse_json(path, text) if re.match(r'\s*\{\s*"', text) else safe_yaml.parse(path, text)
     if not isinstance(raw, dict) or raw.get("format") != FORMAT:
         raise FileError(
             f"{path}: This is not a gesture pack: it lacks the line 'format: {FORMAT}'."
@@ -95,13 +101,51 @@ def parse(path: Path, data: bytes) -> Contents:
     )
 
 
-def render(contents: Contents) -> Iterator[bytes]:
-    has_use = contents.use != "either"
-    yield (
-        f"format: {FORMAT}\nversion: {VERSION if has_use else 1}\ndevice: {contents.device}\n"
-        f"y_axis: {contents.y_axis}\nstrictness: {contents.strictness}\n"
-    ).encode()
-    yield f"use: {contents.use}\n".encode() * has_use
+def render(contents: Contents, path: Path) -> Iterator[bytes]:
+    return _as_json(contents) if path.suffix.lower() == ".json" else _as_yaml(contents)
+
+
+def _heading(contents: Contents) -> dict[str, object]:
+    use = {} if contents.use == "either" else {"use": contents.use}
+    return {
+        "format": FORMAT,
+        "version": VERSION if use else 1,
+        "device": contents.device,
+        "y_axis": contents.y_axis,
+        "strictness": contents.strictness,
+        **use,
+    }
+
+
+def _chosen(options: Options) -> dict[str, bool]:
+    return {
+        name: value for name, value in asdict(options).items() if value != getattr(Options(), name)
+    }
+
+
+def _as_json(contents: Contents) -> Iterator[bytes]:
+    """With a line for each example, so that a change shows as little in version control."""
+
+    def listed(examples: Sequence[Example]) -> Iterator[bytes]:
+        for i, example in enumerate(examples):
+            fields = _Example(bool(example.times), list(_strokes_as_text(example)))
+            yield (b",\n   " if i else b"[\n   ") + encode(fields)
+        yield b"\n  ]"
+
+    yield encode(_heading(contents))[:-1] + b',\n "gestures": {'
+    for i, (name, examples) in enumerate(contents.gestures.items()):
+        yield b"," * bool(i) + b"\n  " + encode(name) + b": "
+        yield from listed(examples)
+    yield b"\n },\n"
+    if options := {name: _chosen(each) for name, each in contents.options.items()}:
+        yield b' "options": ' + encode(options) + b",\n"
+    if contents.ordinary:
+        yield from (b' "ordinary": ', *listed(contents.ordinary), b",\n")
+    yield b' "end": "end"}\n'
+
+
+def _as_yaml(contents: Contents) -> Iterator[bytes]:
+    yield "".join(f"{key}: {value}\n" for key, value in _heading(contents).items()).encode()
     yield b"gestures:\n" if contents.gestures else b"gestures: {}\n"
     for name, examples in contents.gestures.items():
         yield safe_yaml.key(name, indent=2).encode()
@@ -110,13 +154,26 @@ def render(contents: Contents) -> Iterator[bytes]:
         yield b"options:\n"
     for name, options in contents.options.items():
         yield safe_yaml.key(name, indent=2).encode()
-        for option, value in asdict(options).items():
-            if value != getattr(Options(), option):
-                yield f"    {option}: {str(value).lower()}\n".encode()
+        for option, value in _chosen(options).items():
+            yield f"    {option}: {str(value).lower()}\n".encode()
     if contents.ordinary:
         yield b"ordinary:\n"
         yield from map(_render, contents.ordinary)
     yield b"end: end\n"
+
+
+def _parse_json(path: Path, text: str) -> object:
+    def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        breathe()
+        for name, count in Counter(name for name, _ in pairs).most_common(1):
+            if count > 1:  # left to itself, JSON keeps the last and loses the rest
+                raise ValueError(f"{name!r} appears twice")
+        return dict(pairs)
+
+    try:
+        return json.loads(text, object_pairs_hook=without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise FileError(f"{path}: Cannot read this JSON: {error}.") from None
 
 
 def _parse(example: _Example, subject: str) -> Example:
@@ -141,17 +198,20 @@ def _parse(example: _Example, subject: str) -> Example:
 
 
 def _render(example: Example) -> bytes:
+    breathe()
+    rows = (each[:-1].replace("\n", "\n      ") for each in _strokes_as_text(example))
+    strokes = "".join(f"    - |\n      {each}\n" for each in rows)
+    return f"  - timed: {'true' if example.times else 'false'}\n    strokes:\n{strokes}".encode()
+
+
+def _strokes_as_text(example: Example) -> tuple[str, ...]:
+    def as_line(row: list[float]) -> str:
+        breathe()
+        return " ".join(map(as_text, row)) + "\n"
+
     if example not in _RENDERED:
         tables = example.strokes
         if example.times:
-            tables = tuple(
-                np.column_stack(pair) for pair in zip(example.times, tables, strict=True)
-            )
-        lines = [f"  - timed: {'true' if example.times else 'false'}", "    strokes:"]
-        for table in tables:
-            lines.append("    - |")
-            for row in table.tolist():
-                breathe()
-                lines.append("      " + " ".join(map(as_text, row)))
-        _RENDERED[example] = "\n".join([*lines, ""]).encode()
+            tables = tuple(map(np.column_stack, zip(example.times, tables, strict=True)))
+        _RENDERED[example] = tuple("".join(map(as_line, table.tolist())) for table in tables)
     return _RENDERED[example]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Literal, get_args
 
+from tdg_runtime.core import interface
 from tdg_runtime.core.devices import fill_defaults
 from tdg_runtime.core.interface import DEVICE_POINTER, Config
 from tdg_runtime.errors import InputError, unknown
@@ -20,9 +21,10 @@ Filter = Literal["exponential", "double-exponential", "moving-average", "kalman"
 
 Strictness = Literal["very strict", "strict", "normal", "forgiving", "very forgiving"]
 # How many times as bad a missed gesture is as a false one: the beta of F-beta (9.1.1).
-BETAS: dict[Strictness, float] = dict(
-    zip(get_args(Strictness), (0.2, 0.45, 1.0, 2.2, 5.0), strict=True)
-)
+BETAS: dict[Strictness, float] = {
+    level: getattr(interface, "BETA_" + level.upper().replace(" ", "_"))
+    for level in get_args(Strictness)
+}
 
 # Each in the order of the core's numbers.
 CHOICES = {

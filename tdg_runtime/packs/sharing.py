@@ -33,7 +33,7 @@ class SeenFiles:
         """Returns the pack that the file now holds, and its bytes. Nothing may change `own` afterwards."""
         pack, seen = own, self._seen.get(path.resolve())
         if seen is None:
-            wait_for(partial(write_bytes, path, data := own._render()))
+            wait_for(partial(write_bytes, path, data := own.as_file(path)))
         while seen:  # again if another program writes between our reading and our writing
             found = wait_for(partial(read_if_present, path))
             changed = found and _digest(found) != seen.digest
@@ -41,7 +41,7 @@ class SeenFiles:
             if found and seen.pack._contents() == own._contents() and seen.pack.names == own.names:
                 data = found  # we have nothing to add
                 break
-            if wait_for(partial(write_if_unchanged, path, found, data := pack._render())):
+            if wait_for(partial(write_if_unchanged, path, found, data := pack.as_file(path))):
                 break
         self.note(path, own, data if pack is own else None)
         return pack, data
