@@ -171,6 +171,7 @@ class Fuzzer:
 
     def read(self, event):
         self.call("event_samples", *self.room(event))
+        self.call("measure_event", tdg.Measures())
 
     def room(self, size):
         points, times = np.empty((size.count, self.dimensions)), np.empty(size.count)
@@ -214,6 +215,8 @@ class Fuzzer:
     def meddle(self):
         source, count = int(self.rng.integers(3)), self.call("gesture_count")
         self.call("confirm", b"a\0", source, *self.drawing(timed=True))
+        self.call("confirm_last", b"a\0", source)
+        self.call("record", self.whole())
         self.call("orient", source, 360 * self.number(), self.whole())
         place = pointer(np.array([self.number() for _ in range(3)]))
         self.call("move_body", source, place if self.rng.random() < 0.7 else None, self.number())

@@ -94,6 +94,13 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_FILTER_KALMAN 3
 #define TDG_FILTER_ONE_EURO 4
 
+/* A pack's strictness: how many times as bad a missed gesture is as a false one */
+#define TDG_BETA_VERY_STRICT 0.2
+#define TDG_BETA_STRICT 0.45
+#define TDG_BETA_NORMAL 1.0
+#define TDG_BETA_FORGIVING 2.2
+#define TDG_BETA_VERY_FORGIVING 5.0
+
 /* A gesture's options, which add up */
 #define TDG_OPTION_ANY_ROTATION 1
 #define TDG_OPTION_ANY_DIRECTION 2
@@ -119,6 +126,10 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_EVENT_DOUBLE_TAP 6
 /* It comes while the pointer is still down. Each of these three has one sample. */
 #define TDG_EVENT_LONG_PRESS 7
+/* The drawing that `record` asked for. */
+#define TDG_EVENT_EXAMPLE 8
+/* In place of that, if it was only a click. */
+#define TDG_EVENT_NO_EXAMPLE 9
 
 /* How a session works. Fill it with `defaults`, then change what you need.
  *
@@ -206,6 +217,22 @@ typedef struct {
     double offset;
 } tdg_event;
 
+/* How a gesture was made. */
+typedef struct {
+    double x;
+    /* The middle of its bounding box, in its first two coordinates. */
+    double y;
+    /* The diagonal of that box. */
+    double size;
+    /* Degrees by which it is turned from its example: from x towards y, or in 3D z towards x. */
+    double angle;
+    /* The length of its path over its time, or 0 if it took none. */
+    double speed;
+    /* From 0 to 1 for the very shape of an example, however strict the pack is. */
+    double neatness;
+    double seconds;
+} tdg_measures;
+
 /* What an unfinished movement may become. */
 typedef struct {
     int64_t gesture;
@@ -255,8 +282,8 @@ TDG_API int64_t tdg_get_stats(tdg_session *session, tdg_stats *stats);
 
 /* ---- Packs ---- */
 
-/* Start to describe a pack. `beta` is how many times as bad a miss is as a false gesture: 1 is
- * usual. */
+/* Start to describe a pack. `beta` is how many times as bad a miss is as a false gesture: see
+ * `BETA_`. */
 TDG_API int64_t tdg_begin_pack(tdg_session *session, double beta);
 
 /* Add a gesture, which needs at least one example. `options` is a sum of `OPTION_` flags. */
@@ -292,6 +319,9 @@ TDG_API int64_t tdg_hurry(tdg_session *session, double seconds);
 TDG_API int64_t tdg_confirm(tdg_session *session, const char *name, int64_t source,
     const double *points, const double *times /* or null */, int64_t count,
     const int64_t *breaks /* or null */, int64_t break_count);
+
+/* As `confirm`, with the source's last gesture or rejected drawing that `next_event` gave. */
+TDG_API int64_t tdg_confirm_last(tdg_session *session, const char *name, int64_t source);
 
 /* Take back every `confirm`. */
 TDG_API int64_t tdg_forget_attempts(tdg_session *session);
@@ -354,6 +384,12 @@ TDG_API int64_t tdg_end_stroke(tdg_session *session, int64_t source, int64_t fro
 /* End a stroke without naming it, and fill `event` with it, to make an example of. */
 TDG_API int64_t tdg_take_stroke(tdg_session *session, int64_t source, tdg_event *event);
 
+/* Have the next drawing that begins come as an `EVENT_EXAMPLE`, to add to a pack; or with 0, do
+ * not.
+ *
+ * It may have several strokes or fingers, and ends after 0.6 s with none. */
+TDG_API int64_t tdg_record(tdg_session *session, int64_t on);
+
 /* A finger has lifted or a pointer left. An open stroke is dropped, and no gesture spans the
  * gap. */
 TDG_API int64_t tdg_end_source(tdg_session *session, int64_t source);
@@ -382,6 +418,9 @@ TDG_API int64_t tdg_next_event(tdg_session *session, tdg_event *event);
 /* Copy the samples of the event that was filled last into arrays that are as long as it says. */
 TDG_API int64_t tdg_event_samples(tdg_session *session, double *points, double *times,
     int64_t count, int64_t *breaks, int64_t break_count);
+
+/* Fill `measures` for the event that was filled last. Call it before the next `update`. */
+TDG_API int64_t tdg_measure_event(tdg_session *session, tdg_measures *measures);
 
 /* For debugging: as `next_event`, but with one of the gestures that a source may just have made. */
 TDG_API int64_t tdg_candidate(tdg_session *session, int64_t source, int64_t index,
@@ -453,6 +492,11 @@ TDG_API int64_t tdg_load_filter(tdg_filter *filter, const double *state, int64_t
 /* `span` gets the start and the stop of the points without the idling at either end. */
 TDG_API int64_t tdg_active_span(const double *points, int64_t count, int64_t dimensions,
     int64_t *span);
+
+/* As `measure_event`, for samples that the host holds. `example_count` may be 0. */
+TDG_API int64_t tdg_measure(const double *points, int64_t count, const double *example,
+    int64_t example_count, int64_t dimensions, double seconds, double score,
+    tdg_measures *measures);
 
 /* Vary a path by the `synthesiser` in `config`, and return how many points `out` got.
  *

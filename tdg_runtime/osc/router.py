@@ -42,7 +42,6 @@ class Router:
         """Each is called with a new example's gesture, one that it takes over, and a sentence."""
         packs.on_takeover.append(self._warn_of_takeover)
         self.on_step: list[Callable[[], object]] = []
-        self._latest: dict[Hashable, Gesture] = {}
 
     def point(self, source: str, point: list[float], sent: float | None = None) -> None:
         """`sent` is the sender's time in seconds, if it gave one."""
@@ -135,12 +134,10 @@ class Router:
 
     def confirm(self, name: str, source: str) -> None:
         """The source's last gesture or rejected stroke was meant as `name`."""
-        if not (attempt := self._latest.pop(source, None)) or not (session := self.packs.session):
-            raise Refused("nothing to confirm")
         with suppress(TDGError):
-            if session.confirm(name, attempt.strokes, attempt.times, source):
+            if self.packs.session and self.packs.session.confirm_last(name, source):
                 return
-        raise Refused("unusable example")
+        raise Refused("nothing to confirm")
 
     def progress(self, source: str) -> list[Progress]:
         return self.packs.session.progress(source) if self.packs.session else []
@@ -168,7 +165,6 @@ class Router:
         for gesture in session.update(self.now):
             for listener in self.on_gesture if gesture.accepted else self.on_rejection:
                 listener(gesture)
-            self._remember(gesture)
             (self._recorder.stroke if gesture.drawn else self._recorder.found)(gesture)
         for callback in self.on_step:
             callback()
@@ -241,12 +237,6 @@ class Router:
     def _complain(self, source: str, sentence: str) -> None:
         for listener in self.on_trouble:
             listener(source, sentence)
-
-    def _remember(self, gesture: Gesture) -> None:
-        self._latest.pop(gesture.source, None)
-        self._latest[gesture.source] = gesture
-        if len(self._latest) > MOST_SOURCES:
-            del self._latest[next(iter(self._latest))]
 
     def _open(self, source: str) -> Track:
         if len(source) > LONGEST_NAME:

@@ -64,12 +64,16 @@ class Sender:
             figures = gesture.size, gesture.angle, gesture.speed, gesture.neatness
             self.send("/tdg/detail", gesture.name, str(gesture.source), *figures)
 
+    def rejection(self, stroke: "Gesture") -> None:
+        self.send("/tdg/rejected", str(stroke.source), stroke.name, stroke.confidence)
+
     def tap(self, tap: "Tap") -> None:
         self.send(f"/tdg/{tap.kind}", str(tap.source), *(*tap.position, 0.0)[:2])
 
 
 class Finder(Protocol):
     listeners: list[Callable[["Gesture"], object]]
+    on_rejection: list[Callable[["Gesture"], object]]
     on_tap: list[Callable[["Tap"], object]]
 
     @property
@@ -77,8 +81,10 @@ class Finder(Protocol):
 
 
 def forward(finder: Finder, *targets: str) -> Sender:
-    """Send every gesture and tap of a `Runtime` or `GestureInput` to each `HOST:PORT`, or to port 9001."""
+    """Send what a `Runtime` or `GestureInput` finds to each `HOST:PORT`, or to port 9001."""
     sender = Sender(targets or [DEFAULT_TARGET])
     finder.listeners.append(lambda gesture: sender.gesture(gesture, finder.pack.names))
+    sender.details = True
+    finder.on_rejection.append(sender.rejection)
     finder.on_tap.append(sender.tap)
     return sender

@@ -92,6 +92,8 @@ class GestureInput:
         )
         self.listeners = self._session.listeners
         """Each is called with every gesture that is recognised."""
+        self.on_rejection = self._session.on_rejection
+        """Each is called with every stroke that is no gesture."""
         self.on_tap = self._session.on_tap
         """Each is called with every tap, double tap and long press."""
         self.on_tap.append(_post_tap)

@@ -1,6 +1,5 @@
 """What a game receives."""
 
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -8,12 +7,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tdg_runtime.arrays import Floats
+from tdg_runtime.core.interface import Measures
 from tdg_runtime.core.matching.vocabulary import accepted
+from tdg_runtime.native import check, core, pointer
 from tdg_runtime.packs.examples import Example
-from tdg_runtime.packs.geometry import Path
-
-HALF_NEAT = 0.06  # the score of an ordinary hand
-_ALONG = np.linspace(0, 1, 24)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,39 +67,29 @@ class Gesture:
     @property
     def size(self) -> float:
         """The diagonal of the bounding box."""
-        return math.hypot(*np.ptp(self.points.T.copy(), axis=1).tolist())
+        return self._measures().size
 
     @property
     def speed(self) -> float:
         """The length of the path over its time, or 0 if it took none."""
-        return (
-            Path.through(self.points).length / (self.end - self.start)
-            if self.end > self.start
-            else 0.0
-        )
+        return self._measures().speed
 
     @property
     def neatness(self) -> float:
         """From 0 to 1 for the very shape of an example, however strict the pack is."""
-        return HALF_NEAT / (HALF_NEAT + self.score)
+        return self._measures().neatness
 
     @property
     def angle(self) -> float:
         """Degrees by which it is turned from its example: from x towards y, or in 3D z towards x."""
-        if not self.example or self.points.shape[1] not in (2, 3):
-            return 0.0
-        paths = [Path.through(each.points) for each in (self, self.example)]
-        if min(len(path.arcs) for path in paths) < 2:
-            return 0.0
-        a, b = (0, 1) if self.points.shape[1] == 2 else (2, 0)
-        drawn, ideal = (
-            points[:, a] + 1j * points[:, b] for points in (path.at(_ALONG) for path in paths)
-        )
-        drawn, ideal = drawn - drawn.mean(), ideal - ideal.mean()
-        forwards, backwards = np.vdot(ideal, drawn), np.vdot(ideal[::-1], drawn)
-        return float(
-            np.angle(backwards if abs(backwards) > 1.2 * abs(forwards) else forwards, deg=True)
-        )
+        return self._measures(self.example).angle
+
+    def _measures(self, example: Example | None = None) -> Measures:
+        points, measures = np.ascontiguousarray(self.points, float), Measures()
+        ideal = np.ascontiguousarray(example.points, float) if example else points[:0]
+        paths = pointer(points), len(points), pointer(ideal), len(ideal), points.shape[1]
+        check(core.measure(*paths, self.end - self.start, self.score, measures))
+        return measures
 
 
 class Tap(NamedTuple):

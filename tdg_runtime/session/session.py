@@ -1,7 +1,6 @@
 """Gives the core's session names in place of numbers, arrays in place of pointers, and exceptions."""
 
 import ctypes
-import itertools
 import math
 import struct
 import weakref
@@ -73,6 +72,8 @@ class Session:
         weakref.finalize(self, core.close_session, self.handle).atexit = False
         self.listeners: list[Callable[[Gesture], object]] = []
         """Each is called with every accepted gesture that `update` returns."""
+        self.on_rejection: list[Callable[[Gesture], object]] = []
+        """Each is called with every other one."""
         self.on_tap: list[Callable[[Tap], object]] = []
         """Each is called in `update`, with every tap, double tap and long press of a stroke."""
         self.on_wrong_clock: Callable[[Hashable, int], object] | None = None
@@ -279,11 +280,14 @@ class Session:
         code = core.confirm(
             self.handle, c_text(name), self.numbers[source], *example_arguments(attempt)
         )
-        if code in (tdg.ERROR_NO_MOVEMENT, tdg.ERROR_LIMIT):
-            return False
-        check(code)
-        self._changing = True
-        return True
+        return self._confirmed(code)
+
+    def confirm_last(self, name: str, source: Hashable = "default") -> bool:
+        """As `confirm`, with the source's last gesture or rejected drawing. It raises if there is none."""
+        self._latest.examples(name)
+        if self._upload:
+            self._upload_until(math.inf)
+        return self._confirmed(core.confirm_last(self.handle, c_text(name), self.numbers[source]))
 
     def forget_attempts(self) -> None:
         """Take back every `confirm`, as for a new player."""
@@ -338,6 +342,13 @@ class Session:
             )
         return found
 
+    def _confirmed(self, code: int) -> bool:
+        if code in (tdg.ERROR_NO_MOVEMENT, tdg.ERROR_LIMIT):
+            return False
+        check(code)
+        self._changing = True
+        return True
+
     def _deliver(self, waiting: int, t: float) -> list[Gesture]:
         if waiting == tdg.ERROR_ARGUMENT:
             raise InputError(f"update takes the time in seconds, not {t!r}.")
@@ -346,8 +357,8 @@ class Session:
         check(waiting)
         self._collect()
         found, self._found = self._found, []
-        for listener, gesture in itertools.product(self.listeners, found):
-            if gesture.accepted:
+        for gesture in found:
+            for listener in self.listeners if gesture.accepted else self.on_rejection:
                 listener(gesture)
         return found
 

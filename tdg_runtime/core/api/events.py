@@ -10,12 +10,13 @@ from tdg_runtime.core.api.arguments import (
     copy_out,
 )
 from tdg_runtime.core.geometry.vectors import fill
-from tdg_runtime.core.interface import Event
+from tdg_runtime.core.interface import Event, Measures
 from tdg_runtime.core.machine import (
     present,
     require,
     view,
 )
+from tdg_runtime.core.session.measures import fill_measures
 from tdg_runtime.core.session.reports import report_finding
 from tdg_runtime.core.session.session import Session
 
@@ -32,11 +33,9 @@ def update(session: Session, now: float, spent: float) -> int:
 
 def next_event(session: Session, event: Event) -> int:
     """Fill `event` with the oldest that waits, and return 1. Returns 0 if there is none."""
-    report = session.events.first
-    session.show(report)
+    report = session.take_event()
     if report is None:
         return 0
-    session.events.remove(report)
     report.fill(event)
     return 1
 
@@ -58,6 +57,19 @@ def event_samples(
         count,
         breaks,
         break_count,
+    )
+
+
+def measure_event(session: Session, measures: Measures) -> None:
+    """Fill `measures` for the event that was filled last. Call it before the next `update`."""
+    report, model = present(session.current, tdg.ERROR_ORDER), session.model
+    ink, verdict, example = report.ink, report.verdict, report.ink.points[:0]
+    require(ink.count > 0, tdg.ERROR_ORDER)
+    if 0 <= verdict.gesture < model.pack.count:
+        examples = model.examples_of(verdict.gesture)
+        example = examples[min(verdict.example, len(examples) - 1)].ink.points
+    fill_measures(
+        ink.points, example, ink.times[ink.count - 1] - ink.times[0], verdict.score, measures
     )
 
 

@@ -27,7 +27,7 @@ from tdg_runtime.core.training.pack import Example
 
 
 def begin_pack(session: Session, beta: float) -> None:
-    """Start to describe a pack. `beta` is how many times as bad a miss is as a false gesture: 1 is usual."""
+    """Start to describe a pack. `beta` is how many times as bad a miss is as a false gesture: see `BETA_`."""
     within(beta, 0.05, 20)
     session.packs.begin_pack(beta)
 
@@ -105,6 +105,11 @@ def confirm(
         points_of(session, points, count),
         breaks_of(breaks, break_count, count),
     )
+
+
+def confirm_last(session: Session, name: Text, source: int) -> None:
+    """As `confirm`, with the source's last gesture or rejected drawing that `next_event` gave."""
+    session.confirm_last(text_of(name), source)
 
 
 def forget_attempts(session: Session) -> None:

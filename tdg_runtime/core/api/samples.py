@@ -56,6 +56,14 @@ def take_stroke(session: Session, source: int, event: Event) -> None:
     report.fill(event)
 
 
+def record(session: Session, on: int) -> None:
+    """Have the next drawing that begins come as an `EVENT_EXAMPLE`, to add to a pack; or with 0, do not.
+
+    It may have several strokes or fingers, and ends after 0.6 s with none.
+    """
+    session.drawings.recording = on != 0
+
+
 def end_source(session: Session, source: int) -> None:
     """A finger has lifted or a pointer left. An open stroke is dropped, and no gesture spans the gap."""
     own = session.sources.find(source)

@@ -6,7 +6,7 @@ from tdg_runtime.core.devices import check_config, within
 from tdg_runtime.core.filtering.pitch_pipe import PitchPipe
 from tdg_runtime.core.geometry import idle
 from tdg_runtime.core.geometry.vectors import copy, usable
-from tdg_runtime.core.interface import Config
+from tdg_runtime.core.interface import Config, Measures
 from tdg_runtime.core.machine import (
     release,
     require,
@@ -14,6 +14,7 @@ from tdg_runtime.core.machine import (
     view_ints,
     view_rows,
 )
+from tdg_runtime.core.session.measures import fill_measures
 from tdg_runtime.core.session.session import Session
 from tdg_runtime.core.spotting.proposals import Proposer
 from tdg_runtime.core.training.varying import Varier
@@ -65,6 +66,24 @@ def active_span(points: Numbers, count: int, dimensions: int, span: IndicesOut) 
     within(count, 0, tdg.MOST_CLASSIFIED)
     out = view_ints(span, 2)
     out[0], out[1] = idle.active_span(view_rows(points, count, dimensions))
+
+
+def measure(
+    points: Numbers,
+    count: int,
+    example: Numbers,
+    example_count: int,
+    dimensions: int,
+    seconds: float,
+    score: float,
+    measures: Measures,
+) -> None:
+    """As `measure_event`, for samples that the host holds. `example_count` may be 0."""
+    within(dimensions, 1, tdg.MOST_DIMENSIONS)
+    within(count, 1, tdg.MOST_CLASSIFIED)
+    within(example_count, 0, tdg.MOST_CLASSIFIED)
+    ideal = view_rows(example, example_count, dimensions)
+    fill_measures(view_rows(points, count, dimensions), ideal, seconds, score, measures)
 
 
 def synthesise(

@@ -64,11 +64,21 @@ def length_of(points: Matrix) -> float:
     return length
 
 
-def extent(points: Matrix, axis: int) -> float:
+def bounds(points: Matrix, axis: int) -> tuple[float, float]:
     low = high = points[0][axis]
     for i in range(len(points)):
         low, high = min(low, points[i][axis]), max(high, points[i][axis])
+    return low, high
+
+
+def extent(points: Matrix, axis: int) -> float:
+    low, high = bounds(points, axis)
     return high - low
+
+
+def middle(points: Matrix, axis: int) -> float:
+    low, high = bounds(points, axis)
+    return (low + high) / 2
 
 
 def longest_side(points: Matrix) -> float:

@@ -8,7 +8,7 @@ from tdg_runtime.core.geometry.vectors import distance, longest_side
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Owner, adopt, release
 from tdg_runtime.core.session.fingers import Fingers
-from tdg_runtime.core.session.naming import name_drawing
+from tdg_runtime.core.session.naming import as_example, name_drawing
 from tdg_runtime.core.session.reports import Report, Reports
 from tdg_runtime.core.session.runs import Run
 from tdg_runtime.core.session.sources import Sources
@@ -25,6 +25,8 @@ class Drawings:
     """Strokes that have not been looked at."""
     runs: int = 0
     """How many wait for another stroke."""
+    recording: bool = False
+    """Whether the host wants the next drawing as an example."""
     _first_run: Run | None = None
     _config: Config
     _events: Reports
@@ -44,8 +46,7 @@ class Drawings:
         if oldest is None or self.ended.count <= MOST_QUEUED:
             return 0
         dropped = oldest.ink.count
-        self.ended.remove(oldest)
-        release(oldest)
+        self.ended.discard(oldest)
         return dropped
 
     def take_next(self, model: Model, now: float, sources: Sources) -> None:
@@ -57,23 +58,23 @@ class Drawings:
         if not model.empty and model.vocabulary.space.device.may_stray:
             stroke.ink.drop_strays()  # or the event's place and size would count them
         stroke.held_still = stroke.held and self._taps.is_still(model, stroke.ink.points)
-        if self._fingers.take_chord(model, stroke, self.ended, sources):
+        recorded = stroke.recorded and self.recording
+        if not recorded and self._fingers.take_chord(model, stroke, self.ended, sources):
             self._events.append(stroke)
             return
         run = self._first_run
-        while run is not None and not self._takes(run, stroke.source, stroke.surface, stroke.ink):
-            run = run.next
-        if (
-            run is None
-            and (self._config.always_join or model.parts is not None)
-            and self.runs < MOST_QUEUED
+        joined = recorded or self._config.always_join != 0
+        while run is not None and not (
+            run.joined == joined and self._takes(run, stroke.source, stroke.surface, stroke.ink)
         ):
-            run = self._begin_run()
+            run = run.next
+        if run is None and (joined or model.parts is not None) and self.runs < MOST_QUEUED:
+            run = self._begin_run(joined)
         if run is None:
             stroke.verdict = name_drawing(model, stroke)
             self._report(model, stroke, now)
             return
-        if self._config.always_join:
+        if run.joined:
             run.join(stroke, now)
         else:
             run.add(stroke, model, now)
@@ -119,12 +120,14 @@ class Drawings:
 
     def _report(self, model: Model, drawing: Report, now: float) -> None:
         self._events.append(drawing)
-        if drawing.verdict.kind != tdg.EVENT_GESTURE:
+        if drawing.recorded and self.recording:
+            drawing.verdict, self.recording = as_example(self._config, model, drawing), False
+        elif drawing.verdict.kind != tdg.EVENT_GESTURE:
             self._taps.take(model, drawing, now)
 
-    def _begin_run(self) -> Run:
+    def _begin_run(self, joined: bool) -> Run:
         """At the end, so that runs are finished in the order that they began."""
-        run, last = Run(self), self._first_run
+        run, last = Run(self, joined), self._first_run
         while last is not None and last.next is not None:
             last = last.next
         if last is None:
@@ -160,9 +163,7 @@ class Drawings:
             if not (earlier.surface and surface):
                 if earlier.source == source:
                     return True
-            elif earlier.surface == surface and (
-                self._config.always_join or _follows(earlier.ink, ink)
-            ):
+            elif earlier.surface == surface and (run.joined or _follows(earlier.ink, ink)):
                 return True
         return False
 

@@ -83,6 +83,4 @@ def _spend(ink: Ink, ended: Reports, sources: Sources) -> None:
     other = ended.first
     while other is not None and other.ink is not ink:
         other = other.next
-    if other is not None:
-        ended.remove(other)
-        release(other)
+    ended.discard(other)

@@ -1,6 +1,10 @@
 """What one drawing is."""
 
+import math
+
+from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.geometry.vectors import distance, length_of
+from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Matrix
 from tdg_runtime.core.matching.clicks import is_click
 from tdg_runtime.core.session.reports import NOTHING, Report, Verdict, verdict_on
@@ -19,6 +23,14 @@ def name_drawing(model: Model, drawing: Report) -> Verdict:
             ink.drop_before(first)
             return without
     return verdict
+
+
+def as_example(config: Config, model: Model, drawing: Report) -> Verdict:
+    shortest, ink = math.inf if model.empty else model.vocabulary.shortest_example, drawing.ink
+    click = not len(ink.breaks) and (
+        drawing.held_still or is_click(config, ink.points, shortest, True)
+    )
+    return Verdict(tdg.EVENT_NO_EXAMPLE if click else tdg.EVENT_EXAMPLE, -1, 0, math.inf, 0.0)
 
 
 def wait_after(model: Model, drawing: Report) -> float:

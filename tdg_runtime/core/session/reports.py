@@ -50,6 +50,10 @@ class Report:
     """Whether it began with a long press."""
     held_still: bool = False
     """Whether it was no more than that."""
+    recorded: bool = False
+    """Whether it began while the host wanted an example."""
+    attempt: bool = False
+    """Whether the host has read it as a gesture or a rejected drawing."""
     due: float = 0.0
     """When a tap stops waiting for a second."""
     offset: float = 0.0
@@ -66,6 +70,7 @@ class Report:
         twin.ink.extend(ink.times, ink.points, ink.breaks)
         twin.player, twin.drawn, twin.surface = self.player, self.drawn, self.surface
         twin.from_stick, twin.held, twin.held_still = self.from_stick, self.held, self.held_still
+        twin.recorded = self.recorded
         return twin
 
     def fill(self, event: Event) -> None:
@@ -105,17 +110,23 @@ class Reports:
         report.next, self._last, self.count = None, report, self.count + 1
 
     def holds(self, source: int) -> bool:
+        return self.find(source) is not None
+
+    def find(self, source: int) -> Report | None:
         report = self.first
         while report is not None and report.source != source:
             report = report.next
-        return report is not None
+        return report
 
-    def clear(self) -> None:
-        report = self.first
-        while report is not None:
+    def discard(self, report: Report | None) -> None:
+        """Remove it and free it."""
+        if report is not None:
             self.remove(report)
             release(report)
-            report = self.first
+
+    def clear(self) -> None:
+        while self.count:
+            self.discard(self.first)
 
     def forget(self) -> None:
         """Empty it, and leave the reports to their owners."""

@@ -29,6 +29,8 @@ class Run:
     count: int = 0
     due: float = 0.0
     """When it is finished, unless another stroke has begun."""
+    joined: bool
+    """Whether all its strokes are one drawing, as those of an example are."""
     next: "Run | None" = None
     _costs: Vector
     _starts: Ints
@@ -36,7 +38,8 @@ class Run:
     _open: Ints
     """For each stroke, 1 if the drawing from there to the last may be unfinished."""
 
-    def __init__(self, owner: Owner) -> None:
+    def __init__(self, owner: Owner, joined: bool) -> None:
+        self.joined = joined
         self.strokes, self._open = slots(self, Report, LONGEST_RUN), new(self, Ints, LONGEST_RUN)
         self._costs, self._starts = (
             new(self, Vector, LONGEST_RUN + 1),

@@ -8,7 +8,7 @@ from tdg_runtime.core.geometry.frames import into_frame
 from tdg_runtime.core.geometry.space import player_of
 from tdg_runtime.core.geometry.vectors import copy, usable
 from tdg_runtime.core.interface import Config, Stats
-from tdg_runtime.core.machine import Owner, Vector, duplicate, new, present, release, require
+from tdg_runtime.core.machine import Bytes, Owner, Vector, duplicate, new, present, release, require
 from tdg_runtime.core.session.budget import LEARNING_RESERVE, Budget
 from tdg_runtime.core.session.clocks import RIGHT
 from tdg_runtime.core.session.drawings import Drawings
@@ -30,6 +30,8 @@ class Session:
     events: Reports
     current: Report | None = None
     """The event that the host read last."""
+    _attempts: Reports
+    """Each source's last gesture or rejected drawing, which the host may confirm."""
     _budget: Budget
     _sample: Vector
     _turn: int = 0
@@ -43,6 +45,7 @@ class Session:
         self._sample = new(self, Vector, config.dimensions)
         usual = player_of(self.device, config.heading, config.mirrored != 0)
         self.packs, self.events = PackChanger(self, config, self.device), Reports(self)
+        self._attempts = Reports(self)
         self.sources = Sources(self, config, usual, self.model)
         self.drawings, self._budget = Drawings(self, config, self.events), Budget(self, config)
 
@@ -100,6 +103,7 @@ class Session:
         source.end()
         source.stroke.clear()
         source.drawing, source.surface, source.heard = True, surface, math.nan
+        source.recorded = self.drawings.recording
         source.pressed, source.held, source.spent = math.nan, False, False
 
     def take_stroke(self, id: int) -> Report:
@@ -109,7 +113,7 @@ class Session:
         source.end()
         ink, report = source.stroke, Report(self, id, source.stroke.count, self.config.dimensions)
         report.ink.extend(ink.times, ink.points, ink.breaks)
-        report.held = source.held
+        report.held, report.recorded = source.held, source.recorded
         report.drawn, report.player, report.surface = True, source.player, source.surface
         return report
 
@@ -138,8 +142,30 @@ class Session:
 
     def show(self, report: Report | None) -> None:
         """Make a report the one that the host reads."""
-        release(self.current)
-        self.current = report
+        shown, self.current = self.current, report
+        if shown is None or not shown.attempt:
+            release(shown)
+            return
+        self._attempts.discard(self._attempts.find(shown.source))
+        self._attempts.append(shown)
+        if self._attempts.count > tdg.MOST_SOURCES:
+            self._attempts.discard(self._attempts.first)
+
+    def take_event(self) -> Report | None:
+        """Show the oldest event that waits."""
+        report = self.events.first
+        self.show(report)
+        if report is not None:
+            self.events.remove(report)
+            report.attempt = report.verdict.kind <= tdg.EVENT_NO_GESTURE
+        return report
+
+    def confirm_last(self, name: Bytes, id: int) -> None:
+        self.show(None)
+        attempt = present(self._attempts.find(id), tdg.ERROR_ORDER)
+        ink, player = attempt.ink, self.sources.player_of(id)
+        self.packs.confirm(self.sources, name, player, ink.times, ink.points, ink.breaks)
+        self._attempts.discard(attempt)
 
     def knows(self, id: int) -> bool:
         """Whether a source has any state, or is named by anything that is yet to be delivered."""
@@ -214,10 +240,8 @@ class Session:
 
     def _emit(self, report: Report) -> None:
         self.events.append(report)
-        oldest = self.events.first
-        if oldest is not None and self.events.count > MOST_EVENTS:
-            self.events.remove(oldest)
-            release(oldest)
+        if self.events.count > MOST_EVENTS:
+            self.events.discard(self.events.first)
 
     def _learn(self) -> None:
         """The pack changes only when no event waits, since events give gestures by their index."""

@@ -36,6 +36,8 @@ class Source:
     """Whether that began with one."""
     spent: bool = False
     """Whether it has been reported as part of a chord."""
+    recorded: bool = False
+    """Whether it began while the host wanted an example."""
     place: Vector
     """The sum of its relative motion."""
     carried: bool = False

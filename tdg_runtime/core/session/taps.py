@@ -5,7 +5,7 @@ import math
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.geometry.vectors import diagonal, distance
 from tdg_runtime.core.interface import Config
-from tdg_runtime.core.machine import Matrix, Owner, Vector, release
+from tdg_runtime.core.machine import Matrix, Owner, Vector
 from tdg_runtime.core.matching.clicks import longest_click
 from tdg_runtime.core.session.reports import Report, Reports, Verdict
 from tdg_runtime.core.session.sources import Source, Sources
@@ -61,8 +61,7 @@ class Taps:
             tap.due = now + SECOND_TAP
             self.waiting.append(tap)
         else:
-            self.waiting.remove(first)
-            release(first)
+            self.waiting.discard(first)
             self._announce(tap, tdg.EVENT_DOUBLE_TAP)
 
     def update(self, model: Model, now: float, sources: Sources) -> None:

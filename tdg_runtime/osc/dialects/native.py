@@ -45,11 +45,7 @@ class Native(Dialect):
             "/tdg/forget": lambda message: router.forget(_text(message)),
         }
         router.on_gesture.append(lambda gesture: sender.gesture(gesture, self.packs.taught.names))
-        router.on_rejection.append(
-            lambda stroke: sender.send(
-                "/tdg/rejected", str(stroke.source), stroke.name, stroke.confidence
-            )
-        )
+        router.on_rejection.append(sender.rejection)
         router.on_trouble.append(
             lambda source, words: sender.send("/tdg/error", source, words[:400])
         )
