@@ -20,6 +20,8 @@ class BuildHook(BuildHookInterface[Any]):
         system = os.environ.get(building.TARGET_VARIABLE) or targets.this_system()
         library = building.library_for(system)
         build_data["force_include"][str(library)] = f"tdg_runtime/native/{library.name}"
+        libraries = building.game_libraries()
+        build_data["force_include"][str(libraries)] = f"tdg_runtime/engines/{libraries.name}"
         # The library does not depend on Python's version, so one wheel serves a system.
         build_data["tag"], build_data["pure_python"] = (
             f"py3-none-{targets.TARGETS[system].wheel_tag}",

@@ -69,10 +69,11 @@ def test_the_interpreted_core_agrees_with_the_compiled_one():
     assert numbers == pytest.approx(same_numbers, rel=1e-3, abs=1e-5)
 
 
-def test_the_header_is_up_to_date():
-    from toolchain.header import header
+def test_the_header_and_the_bindings_are_up_to_date():
+    from toolchain.building import generated
 
-    assert (ROOT / "tdg_runtime" / "native" / "tdg.h").read_text(encoding="utf-8") == header()
+    for path, text in generated().items():
+        assert path.read_text(encoding="utf-8") == text
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it links as Linux does")

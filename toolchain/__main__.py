@@ -13,16 +13,16 @@ parser.add_argument(
     nargs="?",
     default="library",
     choices=["library", "checked", "header", "wheels"],
-    help="The library for this checkout; a bounds-checked one in build/; tdg.h; or wheels in dist/.",
+    help="This checkout's library; a checked one in build/; tdg.h and the bindings; or wheels in dist/.",
 )
 parser.add_argument(
-    "targets", nargs="*", help=f"For wheels, some of: {', '.join(building.TARGETS)}."
+    "targets", nargs="*", help=f"For wheels, some of: {', '.join(building.WHEELS)}."
 )
 
 if __name__ == "__main__":
     arguments = parser.parse_args()
     if arguments.what == "wheels":
-        building.build_wheels(arguments.targets or list(building.TARGETS), Path("dist"))
+        building.build_wheels(arguments.targets or building.WHEELS, Path("dist"))
     elif arguments.what == "header":
         building.write_header()
     else:

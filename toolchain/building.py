@@ -8,10 +8,10 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+from toolchain import shipping
 from toolchain.targets import TARGETS, Target, this_system
 
-__all__ = ["TARGETS", "build_wheels", "library_for", "refresh", "write_header"]
-
+WHEELS = [name for name, target in TARGETS.items() if target.wheel_tag]
 ROOT = Path(__file__).parents[1]
 NATIVE = ROOT / "tdg_runtime" / "native"
 TARGET_VARIABLE = "TDG_TARGET"  # tells the build hook which system's wheel to make
@@ -38,9 +38,28 @@ def refresh(checked: bool = False) -> Path:
 
 
 def write_header() -> None:
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def generated() -> dict[Path, str]:
+    """The files that are written from `core/api/` and `interface.py`, and are kept in git."""
+    from toolchain import bindings
     from toolchain.header import header
 
-    (NATIVE / "tdg.h").write_text(header(), encoding="utf-8", newline="\n")
+    return {
+        NATIVE / "tdg.h": header(),
+        ROOT / "engines/godot/addons/tdg/core/constants.gd": bindings.godot_constants(),
+        ROOT / "engines/unity/Runtime/Core/Native.cs": bindings.csharp(),
+    }
+
+
+def game_libraries() -> Path:
+    """A zip with the library for each platform that the engines' addons support."""
+    if not (path := _folder() / "libraries.zip").exists():
+        path.with_suffix(".new").write_bytes(shipping.archive(library_for))
+        path.with_suffix(".new").replace(path)
+    return path
 
 
 def build_wheels(names: list[str], folder: Path) -> None:

@@ -1,8 +1,16 @@
 /* All that the compiled core needs of its system: memory, a clock, and the kind of processor. */
 #include <stdint.h>
+#ifdef __ANDROID__ /* zig has no headers for its C library */
+#include <stddef.h>
+#define CLOCK_MONOTONIC 1
+struct timespec { long tv_sec, tv_nsec; };
+int clock_gettime(int, struct timespec *);
+void *calloc(size_t, size_t), free(void *);
+#else
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#endif
 #ifdef _WIN32
 #include <windows.h>
 #endif

@@ -121,7 +121,7 @@ def _c_type(kind: Any) -> str:
     return f"{_SCALARS[kind]} "
 
 
-def _parameters(function: Function) -> Iterator[tuple[str, str, bool]]:
+def parameters_of(function: Function) -> Iterator[tuple[str, str, bool]]:
     """Each one's C type, its name, and whether it may be null."""
     for name, hint in hints_of(function).items():
         if name != "return":
@@ -147,7 +147,7 @@ def _handle(function: Function) -> str:
 def _prototype(function: Function) -> str:
     listed = [
         f"{kind}{name}{' /* or null */' * optional}"
-        for kind, name, optional in _parameters(function)
+        for kind, name, optional in parameters_of(function)
     ]
     listed += [f"{_handle(function)}*out"] * bool(_handle(function))
     return f"TDG_API int64_t tdg_{function.__name__}({', '.join(listed)})"
@@ -155,7 +155,7 @@ def _prototype(function: Function) -> str:
 
 def _dispatcher(function: Function, widths: list[str]) -> str:
     """numba's functions take a place for their result and one for an exception, and return a status."""
-    parameters, name = list(_parameters(function)), f"tdg_{function.__name__}"
+    parameters, name = list(parameters_of(function)), f"tdg_{function.__name__}"
     kinds = ", ".join(re.sub(r".*\*", "const void *", kind) for kind, *_ in parameters)
     arguments = ", ".join(each for _, each, _ in parameters)
     needed = [each for kind, each, optional in parameters if "*" in kind and not optional]

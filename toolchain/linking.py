@@ -3,14 +3,23 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from toolchain.bindings import godot_methods
 from toolchain.header import dispatchers, header
 from toolchain.targets import Target
 from toolchain.translate import WIDTH_MARK
 
 _TUNING = {"x86_64_v4": "-prefer_256_bit"}  # lanes are 512 bits wide anyway
+# What the core may call on Android. Anything else fails the link.
+_BIONIC = {
+    "libc.so": "calloc clock_gettime free memcpy memmove memset",
+    "libm.so": "acos atan2 cos exp exp2 fmod hypot log log2 pow sin sincos",
+}
+# Newer phones have pages of 16 KB, and refuse a library that is laid out for smaller ones.
+_ANDROID_RULES = "-z max-page-size=16384 -z common-page-size=16384 -z now -z defs --build-id"
 
 
 def zig(*arguments: object) -> None:
@@ -24,6 +33,8 @@ def link(ir: str, target: Target, library: Path, checked: bool) -> None:
             Path(folder),
             ["cc", "-target", target.triple, "-fPIC", "-g0", "-fno-sanitize=all"],
         )
+
+        shared += ["-nostdlib", "-fno-stack-protector"] * ("android" in target.triple)
 
         def compile_for(processor: str) -> Path:
             source = scratch / f"{processor}.ll"
@@ -40,14 +51,43 @@ def link(ir: str, target: Target, library: Path, checked: bool) -> None:
         (scratch / "glue.c").write_text(_glue(target, checked), encoding="utf-8")
         built = scratch / target.library
         options = ["-O2", "-shared", "-s", "-fvisibility=hidden", "-mcpu=baseline"]
-        options += (
-            [f"-Wl,-install_name,@rpath/{target.library}"] if "macos" in target.triple else []
-        )
-        zig(*shared, *options, scratch / "glue.c", *objects, "-o", built)
+        if "macos" in target.triple:  # with room for the signature that an app's own build adds
+            options += [f"-Wl,-install_name,@rpath/{target.library}", "-Wl,-headerpad,4096"]
+        if "android" in target.triple:
+            _link_for_android(shared, objects, built)
+        else:
+            zig(*shared, *options, scratch / "glue.c", *objects, "-o", built)
         library.parent.mkdir(parents=True, exist_ok=True)
         draft = library.with_suffix(".new")
         draft.write_bytes(built.read_bytes())
         draft.replace(library)
+
+
+def _link_for_android(compiler: list[str], objects: Iterable[Path], built: Path) -> None:
+    """zig has no copy of Android's libraries, so the link is against stand-ins with their names."""
+
+    def compiled(source: Path) -> Path:
+        zig(*compiler, "-O2", "-fno-builtin", "-w", "-c", source, "-o", source.with_suffix(".o"))
+        return source.with_suffix(".o")
+
+    stand_ins = [built.with_name(name) for name in _BIONIC]
+    for path, functions in zip(stand_ins, _BIONIC.values(), strict=True):
+        text = "".join(f"void {each}(void) {{}}\n" for each in functions.split())
+        path.with_suffix(".c").write_text(text, encoding="utf-8")
+        zig("ld.lld", "-shared", "-soname", path.name, compiled(path.with_suffix(".c")), "-o", path)
+    compiler = [*compiler, "-fvisibility=hidden"]
+    objects = [compiled(built.with_name("glue.c")), *objects, *stand_ins]
+    zig(
+        "ld.lld",
+        "-shared",
+        "-s",
+        "-soname",
+        built.name,
+        *_ANDROID_RULES.split(),
+        *objects,
+        "-o",
+        built,
+    )
 
 
 def _glue(target: Target, checked: bool) -> str:
@@ -64,5 +104,7 @@ def _glue(target: Target, checked: bool) -> str:
             header(),
             Path(__file__).with_name("glue.c").read_text(encoding="utf-8"),
             dispatchers(list(target.processors)),
+            Path(__file__).with_name("godot.c").read_text(encoding="utf-8"),
+            godot_methods(),
         ]
     )

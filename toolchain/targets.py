@@ -14,6 +14,7 @@ class Target(NamedTuple):
     """The library has a copy of the core for each."""
     library: str
     wheel_tag: str
+    """Empty if it is only for games."""
 
 
 TARGETS = {
@@ -28,6 +29,7 @@ TARGETS = {
         "x86_64-macos.11.0", X86_LEVELS[:2], "libtdg.dylib", "macosx_11_0_x86_64"
     ),
     "macos-arm64": Target("aarch64-macos.11.0", ("apple_m1",), "libtdg.dylib", "macosx_11_0_arm64"),
+    "android-arm64": Target("aarch64-linux-android.24", ("generic",), "libtdg_core.so", ""),
 }
 
 
