@@ -1,6 +1,7 @@
+@tool
 class_name GestureBridge
 extends Node
-## Sends mouse, touch or a Node3D's motion to `tdg bridge`, and emits the gestures that it finds.
+## Finds gestures in mouse, touch or a Node3D's motion, and emits a signal for each.
 
 ## [param center] is in viewport pixels, or the x and y of a tracked node.
 signal gesture_recognized(gesture: String, confidence: float, center: Vector2, source: String)
@@ -18,8 +19,12 @@ signal long_pressed(position: Vector2, source: String)
 signal connection_changed(connected: bool)
 ## Answers [method request_gestures].
 signal gestures_listed(gestures: PackedStringArray)
-## Answers [method record_example]. [param examples] is 0 if the stroke could not be used.
+## Answers [method record_example]. [param examples] is 0 if the drawing could not be used.
 signal example_recorded(gesture: String, examples: int)
+## Something is set up wrongly, or could not be done. It is logged as a warning too.
+signal trouble(message: String)
+## Each point that is taken from the mouse or a finger, for drawing a trail.
+signal pointer_moved(position: Vector2, source: String)
 
 enum Mode {
 	STROKES,  ## A gesture is what is drawn while the left button, a finger or the action is held.
@@ -27,257 +32,282 @@ enum Mode {
 	MANUAL,  ## Nothing is sent but what you send.
 }
 
-const Osc := preload("osc.gd")
-const BridgeProcess := preload("bridge_process.gd")
-const PING_MSEC := 500
-const SILENCE_MSEC := 2000
+const GROUP := &"gesture_bridges"
+const Client := preload("remote/client.gd")
+const InGame := preload("core/in_game.gd")
+const Mistakes := preload("mistakes.gd")
+const PackFile := preload("core/pack_file.gd")
+const Pointers := preload("input/pointers.gd")
+const Tracking := preload("input/tracking.gd")
 
-## A pack file, such as res://spells.yaml, or the name of a built-in pack.
-@export var pack := "town"
-@export var mode := Mode.STROKES
-## If set, this node's position is sent instead of the mouse and touch.
-@export var tracked: Node3D
-## The input action that is held to draw with the tracked node.
-@export var draw_action := &""
+## A JSON pack, or a built-in one: shapes, swipes, swipes8, town or lemarchand.
+## If it is empty, that is the dock's res://gestures.json or, without one, town.
+@export var pack := "":
+	set(value):
+		pack = value
+		if _link is InGame:
+			_link.open(PackFile.path_of(pack))
+		_look_for_mistakes()
+@export var mode := Mode.STROKES:
+	set(value):
+		mode = value
+		cancel()
+		_look_for_mistakes()
+## If set, this node is followed instead of the mouse and touch.
+@export var tracked: Node3D:
+	set(value):
+		tracked = value
+		cancel()
+		_look_for_mistakes()
+## The player's body, such as an XROrigin3D. With it, gestures can be made while walking and turning.
+@export var reference: Node3D:
+	set(value):
+		reference = value
+		if _is_ready() and is_instance_valid(tracked) and not value:
+			_link.move_body(tracked.name, [], 0.0)
+		_look_for_mistakes()
+## The input action, or an XR controller's own button, that is held to draw with the tracked node.
+## If it is empty, an XR controller's trigger draws.
+@export var draw_action := &"":
+	set(value):
+		draw_action = value
+		_look_for_mistakes()
 ## Emit [signal gesture_progressed] and [signal gesture_measured].
 @export var watch := false:
 	set(value):
 		watch = value
-		_send("/tdg/watch", [int(value)])
+		if _link:
+			_link.watch = value
+## The most time to take in a frame. It is read as the node enters the tree.
+@export_range(0.05, 10, 0.05, "or_greater", "suffix:ms") var budget_ms := 1.0
 @export_group("Bridge")
-## Turn this off to run `tdg bridge` yourself.
-@export var start_bridge := true
+## Recognise in this game. Turn it off to get gestures over OSC, from `tdg bridge` or a pygame game.
+@export var start_bridge := true:
+	set(value):
+		start_bridge = value
+		_look_for_mistakes()
 @export var host := "127.0.0.1"
 @export_range(1, 65535) var bridge_port := 9000
 @export_range(1, 65535) var reply_port := 9001
 
-var connected := false
-var bridge_version := ""
+## Whether gestures can be recognised.
+var connected: bool:
+	get:
+		return _link != null and _link.connected
+var bridge_version: String:
+	get:
+		return _link.version if connected else ""
+## Gives the time in seconds. Replace it to play input back faster than real time.
+var clock := func() -> float: return Time.get_ticks_usec() / 1e6
 
-var _udp := PacketPeerUDP.new()
-var _process_handle := BridgeProcess.new()
-var _captured_place := Vector2.ZERO
+## An InGame or a Client, while it is in a running game's tree.
+var _link: RefCounted
+var _pointers := Pointers.new(self)
 var _drawing := {}
-var _selection: Array = ["/tdg/enable", []]
-var _names := {}
-var _run := -1
-var _pinged := -PING_MSEC
-var _heard := 0
+var _weights: Variant = null
+var _told_connected := false
+var _unchecked := true
+var _logged := {}
 
 
 func _enter_tree() -> void:
-	process_mode = PROCESS_MODE_ALWAYS  # or the bridge would take a paused game for a crashed one
-	var local := host == "localhost" or host.begins_with("127.")
-	if _udp.bind(reply_port, "127.0.0.1" if local else "*", 1 << 20) != OK:
-		push_error("GestureBridge cannot listen on port %d. Is another one running?" % reply_port)
+	add_to_group(GROUP)
+	if Engine.is_editor_hint():
 		return
-	_udp.set_dest_address(IP.resolve_hostname(host, IP.TYPE_IPV4), bridge_port)
-	if start_bridge and not _process_handle.start(pack, bridge_port, reply_port):
-		push_error("GestureBridge cannot start tdg. Run `tdg engine install godot` in this project.")
+	if start_bridge:
+		_link = InGame.new(budget_ms, mode != Mode.MANUAL)
+		_link.open(PackFile.path_of(pack))
+	else:
+		_link = Client.new(host, bridge_port, reply_port)
+	_link.watch = watch
+	_select(_weights)
+	_unchecked = true
+	get_tree().process_frame.connect(_update_while_paused)
 
 
 func _exit_tree() -> void:
-	_cancel_strokes()
-	_process_handle.stop()
-	_udp.close()
-	_set_connected(false)
+	if not _link:
+		return
+	get_tree().process_frame.disconnect(_update_while_paused)
+	cancel()
+	_link = null
+	_tell_connection()
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_APPLICATION_FOCUS_OUT:
-		_cancel_strokes()
+	if what in [NOTIFICATION_APPLICATION_FOCUS_OUT, NOTIFICATION_APPLICATION_PAUSED, NOTIFICATION_PAUSED]:
+		cancel()
 	elif what == NOTIFICATION_WM_MOUSE_EXIT and mode == Mode.CONTINUOUS:
-		_send("/tdg/leave", ["mouse"])
+		leave("mouse")
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return Mistakes.of(self, 0)
+
+
+# Before the controls, since any of them may stop an event, as a ColorRect does by default.
+func _input(event: InputEvent) -> void:
+	if mode != Mode.MANUAL and not tracked and _is_ready() and _link.dimensions in [0, 2]:
+		_pointers.handle(event, _wants_strokes())
 
 
 func _process(_delta: float) -> void:
-	while _udp.is_bound() and _udp.get_available_packet_count() > 0:
-		_receive(Osc.decode(_udp.get_packet()))
-	var now := Time.get_ticks_msec()
-	if now - _pinged >= PING_MSEC:
-		_pinged = now
-		_send("/tdg/ping", [])
-	if connected and now - _heard > SILENCE_MSEC:
-		_set_connected(false)
-		if start_bridge and not _process_handle.is_running():
-			_process_handle.start(pack, bridge_port, reply_port)
-	if is_instance_valid(tracked) and mode != Mode.MANUAL and not get_tree().paused:
-		var source := String(tracked.name)
-		if mode == Mode.STROKES and draw_action:
-			_hold(source, Input.is_action_pressed(draw_action))
-		var place := tracked.global_position
-		_move(source, [place.x, place.y, place.z])
-
-
-func _unhandled_input(event: InputEvent) -> void:
-	# Godot mirrors touch as a mouse, and the mouse as touch. The copies are left out.
-	if tracked or mode == Mode.MANUAL or event.device == InputEvent.DEVICE_ID_EMULATION:
+	if not _link:
 		return
-	if get_tree().paused:
-		_cancel_strokes()
-	elif event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT:
-		if event.pressed and mode == Mode.STROKES:
-			_captured_place = event.position
-		_press("mouse", _captured_place if _is_captured() else event.position, event.pressed)
-	elif event is InputEventMouseMotion:
-		if not event.button_mask & MOUSE_BUTTON_MASK_LEFT:  # a control may have taken the release
-			_hold("mouse", false)
-		# A captured mouse stays in the middle of the window, and only says how far it has moved.
-		_captured_place = _captured_place + event.relative if _is_captured() else event.position
-		_move("mouse", [_captured_place.x, _captured_place.y])
-	elif event is InputEventScreenTouch:
-		_press("touch %d" % event.index, event.position, event.pressed)
-	elif event is InputEventScreenDrag:
-		_move("touch %d" % event.index, [event.position.x, event.position.y])
+	if is_instance_valid(tracked) and mode != Mode.MANUAL and _is_ready() and tracked.is_inside_tree():
+		if _link.dimensions == 0 or _link.dimensions in Tracking.DIMENSIONS:
+			Tracking.follow(self, _link.dimensions, _wants_strokes())
+	_update()
 
 
 func begin_stroke(source: String) -> void:
-	_drawing[source] = true
-	_send("/tdg/stroke/begin", [source])
+	if _is_ready():
+		_drawing[source] = true
+		_link.begin_stroke(source)
 
 
-## Sends a point of any dimension. Outside a stroke, it is continuous input.
-func send_point(source: String, point: PackedFloat32Array) -> void:
-	_send("/tdg/point", [source, Time.get_ticks_msec() & 0x7FFFFFFF] + Array(point))
+## Sends an array of as many numbers as the pack's points have. Outside a stroke, it is continuous input.
+func send_point(source: String, point: Variant) -> void:
+	if _is_ready():
+		_link.send_point(source, Array(point), clock.call())
 
 
 func end_stroke(source: String) -> void:
+	if _drawing.erase(source):
+		_link.end_stroke(source)
+
+
+func is_drawing(source: String) -> bool:
+	return _drawing.has(source)
+
+
+## Says that a source has gone. Its stroke is dropped, and no gesture spans the gap.
+func leave(source: String) -> void:
 	_drawing.erase(source)
-	_send("/tdg/stroke/end", [source])
+	if _is_ready():
+		_link.leave(source)
 
 
-## Looks only for these gestures. The choice outlasts a restart of the bridge.
+## Drops whatever is half drawn. Pausing and losing focus do so too.
+func cancel() -> void:
+	_pointers.cancel()
+	for source: String in _drawing.keys():
+		leave(source)
+	if _is_ready():
+		_link.drop_drawings()
+
+
+## Looks only for these gestures.
 func enable_only(gestures: PackedStringArray) -> void:
-	_select("/tdg/disable" if gestures.is_empty() else "/tdg/enable", Array(gestures))
+	var weights := {}
+	for gesture in gestures:
+		weights[gesture] = 1.0
+	_select(weights)
 
 
 ## Looks only for the keys. A weight of 2 accepts twice the usual score, and 0.5 half.
 func weigh(weights: Dictionary) -> void:
-	var args := []
-	for gesture: String in weights:
-		args.append_array([gesture, float(weights[gesture])])
-	_select("/tdg/disable" if args.is_empty() else "/tdg/enable", args)
+	_select(weights.duplicate())
+
+
+func enable_all() -> void:
+	_select(null)
 
 
 ## Says that the source's last attempt was meant as [param gesture], to learn the player's style.
 func confirm(gesture: String, source: String) -> void:
-	_send("/tdg/confirm", [gesture, source])
+	if _is_ready():
+		_link.confirm(gesture, source)
 
 
-## Says by how many degrees a player has turned. Call it every frame, or at least every 30 s.
+## Says by how many degrees a player has turned: for the tracked node, as [member Node3D.rotation_degrees].y does.
 func orient(source: String, heading: float, mirrored := false) -> void:
-	_send("/tdg/player", [source, heading, int(mirrored)])
+	if _is_ready():
+		var is_tracked := is_instance_valid(tracked) and tracked.name == source
+		_link.orient(source, -heading if is_tracked else heading, mirrored)
 
 
-## Says where a source's player is and which way they face, before each of its points.
+## Says where a source's player is and which way they face, before each [method send_point] and in its axes.
 func move_body(source: String, place: Vector3, heading: float) -> void:
-	_send("/tdg/body", [source, heading, place.x, place.y, place.z])
-
-
-func enable_all() -> void:
-	_select("/tdg/enable", [])
+	if _is_ready():
+		_link.move_body(source, [place.x, place.y, place.z].slice(0, 2 if _link.dimensions == 2 else 3), heading)
 
 
 func request_gestures() -> void:
-	_names.clear()
-	_send("/tdg/list", [])
+	if _is_ready():
+		_link.request_gestures()
 
 
-## Makes the next drawing an example of [param gesture], which may be a new one.
+## Makes the next drawing an example of [param gesture], which may be a new one. "" takes that back.
 func record_example(gesture: String) -> void:
-	_send("/tdg/record", [gesture])
+	if _is_ready():
+		_link.record_example(gesture)
 
 
 ## Forgets the recorded examples of [param gesture]. Those in the pack stay.
 func forget_examples(gesture: String) -> void:
-	_send("/tdg/forget", [gesture])
+	if _is_ready():
+		_link.forget_examples(gesture)
 
 
-func _press(source: String, place: Vector2, pressed: bool) -> void:
-	if mode == Mode.STROKES and pressed:
-		begin_stroke(source)
-	_move(source, [place.x, place.y])
-	if not pressed:
-		_hold(source, false)
-		if mode == Mode.CONTINUOUS and source != "mouse":
-			_send("/tdg/leave", [source])
+## The strokes of a gesture's first example, with y down, for showing a player what to draw.
+func strokes_of(gesture: String) -> Array[PackedVector2Array]:
+	if not _link is InGame:
+		return PackFile.read(PackFile.path_of(pack)).strokes_of(gesture)
+	return (_link.pack if _link.pack.examples.has(gesture) else _link.recorded).strokes_of(gesture)
 
 
-func _is_captured() -> bool:
-	return Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
+## A Client may send before it has had an answer.
+func _is_ready() -> bool:
+	return _link != null and (_link.connected or _link is Client)
 
 
-func _hold(source: String, held: bool) -> void:
-	if held and not _drawing.has(source):
-		begin_stroke(source)
-	elif not held and _drawing.has(source):
-		end_stroke(source)
+## An example is drawn with a button, whatever the mode.
+func _wants_strokes() -> bool:
+	return mode == Mode.STROKES or not _link.recording.is_empty()
 
 
-func _move(source: String, point: PackedFloat32Array) -> void:
-	if mode == Mode.CONTINUOUS or _drawing.has(source):
-		send_point(source, point)
+func _select(weights: Variant) -> void:
+	_weights = weights
+	if _is_ready():
+		_link.select(weights)
 
 
-func _cancel_strokes() -> void:
-	for source: String in _drawing:
-		_send("/tdg/leave", [source])
-	_drawing.clear()
+func _update_while_paused() -> void:
+	if not can_process():
+		_update()
 
 
-func _select(address: String, args: Array) -> void:
-	_selection = [address, args]
-	_send(address, args)
+func _update() -> void:
+	var link := _link  # a listener may take this node out of the tree
+	if _is_ready():
+		link.update(clock.call())
+	if _unchecked:
+		_unchecked = false
+		var opened: bool = not link is InGame or link.path == PackFile.path_of(pack)
+		for mistake in Mistakes.of(self, link.dimensions if opened else 0):
+			link.news.append([&"trouble", mistake])
+	_tell_connection()
+	while link.news:
+		var message: Array = link.news.pop_front()
+		if message[0] == &"trouble":
+			_log(message[1])
+		callv(&"emit_signal", message)
 
 
-func _send(address: String, args: Array) -> void:
-	if _udp.is_bound():
-		_udp.put_packet(Osc.encode(address, args))
-
-
-func _receive(message: Array) -> void:
-	match message:
-		["/tdg/gesture", ",sifsfff", var gesture, _, var confidence, var source, _, var x, var y]:
-			gesture_recognized.emit(gesture, confidence, Vector2(x, y), source)
-		["/tdg/detail", ",ssffff", var gesture, _, var size, var angle, var speed, var neatness]:
-			gesture_measured.emit(gesture, size, angle, speed, neatness)
-		["/tdg/progress", ",si", var source, _]:
-			gesture_progressed.emit("", 0.0, source)
-		["/tdg/progress", _, var source, _, var gesture, var share, ..]:
-			gesture_progressed.emit(gesture, share, source)
-		["/tdg/rejected", ",ssf", var source, _, _]:
-			stroke_rejected.emit(source)
-		["/tdg/tap", ",sff", var source, var x, var y]:
-			tapped.emit(Vector2(x, y), source)
-		["/tdg/double_tap", ",sff", var source, var x, var y]:
-			double_tapped.emit(Vector2(x, y), source)
-		["/tdg/long_press", ",sff", var source, var x, var y]:
-			long_pressed.emit(Vector2(x, y), source)
-		["/tdg/takeover", ",sss", _, _, var words]:
-			push_warning("GestureBridge: " + words)
-		["/tdg/recorded", ",si", var gesture, var examples]:
-			example_recorded.emit(gesture, examples)
-		["/tdg/error", ",ss", _, var words]:
-			push_warning("GestureBridge: " + words)
-		["/tdg/name", ",siii", var gesture, var id, var total, _]:
-			_names[id] = gesture
-			if _names.size() == total:
-				gestures_listed.emit(PackedStringArray(range(total).map(_name_of)))
-		["/tdg/pong", ",siiii", var version, _, var run, _, _]:
-			bridge_version = version
-			_heard = Time.get_ticks_msec()
-			if run != _run:  # a new bridge knows nothing of our choices
-				_run = run
-				_send(_selection[0], _selection[1])
-				_send("/tdg/watch", [int(watch)])
-			_set_connected(true)
-
-
-func _name_of(id: int) -> String:
-	return _names.get(id, "")
-
-
-func _set_connected(now_connected: bool) -> void:
-	if connected != now_connected:
-		connected = now_connected
+func _tell_connection() -> void:
+	if connected != _told_connected:
+		_told_connected = connected
 		connection_changed.emit(connected)
+
+
+## Once, since a mistake is often made in every frame.
+func _log(message: String) -> void:
+	if not _logged.has(message) and _logged.size() < 100:
+		_logged[message] = true
+		push_warning("GestureBridge: " + message)
+
+
+func _look_for_mistakes() -> void:
+	_unchecked = true
+	update_configuration_warnings()
