@@ -1,14 +1,13 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
-using System.Linq;
 using UnityEngine;
 using UnityEngine.Events;
 
 namespace Tdg
 {
-    /// <summary>Sends mouse, touch or a Transform's motion to the bridge, and raises its gestures.</summary>
-    [AddComponentMenu("Input/Gesture Bridge")]
+    /// <summary>Finds gestures in mouse, touch or a Transform's motion, and raises an event for each.</summary>
+    [AddComponentMenu("Input/Gesture Bridge"), DefaultExecutionOrder(-50)]
     public sealed class GestureBridge : MonoBehaviour
     {
         public enum InputMode { Strokes, Continuous, Manual }
@@ -16,100 +15,165 @@ namespace Tdg
         /// <summary>The name, the confidence, and the centre: screen pixels, or a Transform's x and y.</summary>
         [Serializable] public sealed class GestureEvent : UnityEvent<string, float, Vector2> { }
 
-        [Tooltip("The name of a built-in pack, or a file in StreamingAssets.")]
-        public string pack = "town";
+        [Tooltip("A JSON file in StreamingAssets, or a built-in pack. If it is empty, gestures.json or, without one, town.")]
+        public string pack = "";
         public InputMode mode = InputMode.Strokes;
-        [Tooltip("If set, its position is sent instead of the mouse and touch.")]
+        [Tooltip("If set, it is followed instead of the mouse and touch.")]
         public Transform tracked;
+        [Tooltip("The player's body, such as the XR Origin. With it, gestures can be made while walking and turning.")]
+        public Transform reference;
+        [Tooltip("The XR controller's trigger that is held to draw with the tracked Transform.")]
+        public Trigger trigger = Trigger.None;
+        [Tooltip("The most milliseconds to take in a frame.")]
+        public float budgetMs = 1;
         public GestureEvent gestureRecognized = new GestureEvent();
 
         [Header("Bridge")]
-        [Tooltip("Turn this off to run tdg bridge yourself.")]
+        [Tooltip("Recognise in this game. Turn it off to get gestures over OSC, from tdg bridge or a pygame game.")]
         public bool startBridge = true;
         public string host = "127.0.0.1";
         public int bridgePort = 9000, replyPort = 9001;
 
-        /// <summary>Hold this true to draw with the tracked Transform, as from a controller's trigger.</summary>
+        /// <summary>Hold this true to draw with the tracked Transform.</summary>
         public bool Drawing { get; set; }
         /// <summary>For enabling, listing and recording gestures. It is null while this is disabled.</summary>
-        public BridgeClient Client { get; private set; }
+        public GestureClient Client { get; private set; }
+        /// <summary>The source and the screen position of each point from the mouse or a finger, for a trail.</summary>
+        public event Action<string, Vector2> PointerMoved = delegate { };
 
         readonly List<PointerState> pointers = new List<PointerState>();
+        readonly HashSet<string> logged = new HashSet<string>();
+        // The sources that gave a point in this frame and the last, and those whose press is to be sat out.
         HashSet<string> active = new HashSet<string>(), previous = new HashSet<string>();
-        BridgeProcess process;
+        readonly HashSet<string> cancelled = new HashSet<string>();
+        readonly float[] onScreen = new float[2];
+        string opened;
+        bool inStrokes, mistakesDue, carried;
+
+        public bool IsDrawing(string source) { return inStrokes && active.Contains(source); }
+
+        /// <summary>Drops whatever is half drawn. Losing focus does so too.</summary>
+        public void Cancel()
+        {
+            if (Client == null) return;
+            foreach (var source in active) Client.Leave(source);
+            if (inStrokes) cancelled.UnionWith(active);
+            active.Clear();
+            Client.DropDrawings();
+        }
+
+        /// <summary>What is wrong with its input, given the dimensions of the pack's points.</summary>
+        public IEnumerable<string> Mistakes(int dimensions)
+        {
+            if (mode == InputMode.Manual) yield break;
+            if (!Fits(dimensions))
+                yield return $"The pack has {dimensions} coordinates, and " + (tracked ? "Tracked needs one with 3, 4 or 7." : "a mouse 2. Set Tracked, or the Manual mode.");
+            if (reference && !tracked) yield return "Reference does nothing without Tracked.";
+            if (!tracked && !Pointers.Readable) yield return "The Input System is switched on, but its package is not installed.";
+        }
 
         void OnEnable()
         {
-            Client = new BridgeClient(host, bridgePort, replyPort);
+            Client = startBridge ? (GestureClient)new InGameClient(budgetMs) : new BridgeClient(host, bridgePort, replyPort);
             Client.GestureRecognized += gesture => gestureRecognized.Invoke(
                 gesture.Name, gesture.Confidence, new Vector2(gesture.X, tracked ? gesture.Y : Screen.height - gesture.Y));
-            // The bridge stops itself if the game is suspended for long.
-            Client.Trouble += words => Debug.LogWarning("GestureBridge: " + words);
-            Client.ConnectionChanged += connected => { if (!connected && process != null && !process.Running) StartBridge(); };
-            if (startBridge) StartBridge();
+            Client.Trouble += words => { if (logged.Count < 100 && logged.Add(words)) Debug.LogWarning("GestureBridge: " + words, this); };
+            OpenPack();
         }
 
         void OnDisable()
         {
-            if (process != null) process.Dispose();
-            if (Client != null) Client.Dispose();
-            process = null;
+            Client?.Dispose();
             Client = null;
-        }
-
-        void OnApplicationFocus(bool focused)
-        {
-            if (focused || Client == null) return;
-            foreach (var source in active) Client.Leave(source);
             active.Clear();
         }
+
+        void OnApplicationFocus(bool focused) { if (!focused) Cancel(); }
+
+        void OnApplicationPause(bool paused) { if (paused) Cancel(); }
 
         void Update()
         {
             if (Client == null) return;
+            if (pack != opened) OpenPack();
+            if (mistakesDue) foreach (var mistake in Mistakes(Client.Dimensions)) Client.Complain(mistake);
+            mistakesDue = false;
+            // An example is drawn with a button, whatever the mode.
+            var strokes = mode == InputMode.Strokes || Client.Recording != "";
+            if (strokes != inStrokes) Cancel();
+            inStrokes = strokes;
             var emptied = previous;
             previous = active;
-            active = emptied;
-            active.Clear();
-            if (tracked) Follow(tracked.name, Drawing, tracked.position.x, tracked.position.y, tracked.position.z);
-            else
+            (active = emptied).Clear();
+            if (mode != InputMode.Manual && Fits(Client.Dimensions))
             {
-                Pointers.Read(pointers);
-                // Unity's screen y grows upwards, and a pointer pack's grows downwards.
-                foreach (var pointer in pointers) Follow(pointer.Source, pointer.Pressed, pointer.Position.x, Screen.height - pointer.Position.y);
+                if (tracked) FollowTracked();
+                else FollowPointers();
             }
             foreach (var source in previous)
             {
                 if (active.Contains(source)) continue;
-                if (mode == InputMode.Strokes) Client.EndStroke(source);
-                Client.Leave(source);
+                if (inStrokes) Client.EndStroke(source);
+                else Client.Leave(source);
             }
             Client.Poll();
         }
 
-        void Follow(string source, bool pressed, params float[] point)
+        void OpenPack()
         {
-            if (mode == InputMode.Manual || (mode == InputMode.Strokes && !pressed)) return;
-            if (mode == InputMode.Strokes && !previous.Contains(source)) Client.BeginStroke(source);
-            Client.SendPoint(source, point);
-            active.Add(source);
+            opened = pack;
+            mistakesDue = true;
+            try
+            {
+                var name = "";
+                (Client as InGameClient)?.Open(Packs.Find(pack, out name), Path.Combine(Application.persistentDataPath, name + ".recorded.json"));
+            }
+            catch (InvalidDataException error) { Client.Complain(error.Message); }
         }
 
-        void StartBridge()
+        bool Fits(int dimensions) { return dimensions == 0 || (tracked ? dimensions == 3 || dimensions == 4 || dimensions == 7 : dimensions == 2); }
+
+        void FollowPointers()
         {
-            var file = Path.Combine(Application.streamingAssetsPath, pack);
-            var examples = Path.Combine(Application.persistentDataPath, Path.GetFileNameWithoutExtension(pack) + ".recorded.yaml");
-            process = new BridgeProcess(Command(), File.Exists(file) ? file : pack, examples, bridgePort, replyPort);
+            Pointers.Read(pointers);
+            foreach (var pointer in pointers)
+            {
+                if (pointer.Cancelled && previous.Remove(pointer.Source)) Client.Leave(pointer.Source);
+                if (pointer.Cancelled || !Takes(pointer.Source, pointer.Pressed, pointer.Began)) continue;
+                onScreen[0] = pointer.Position.x;
+                onScreen[1] = Screen.height - pointer.Position.y; // Unity's y grows upwards
+                Client.SendPoint(pointer.Source, onScreen);
+                PointerMoved(pointer.Source, pointer.Position);
+            }
         }
 
-        // A bridge shipped beside the game, or the one that installed this package, or the one on the PATH.
-        static string[] Command()
+        void FollowTracked()
         {
-            var root = Path.GetDirectoryName(Application.dataPath);
-            var shipped = new[] { "tdg", "tdg.exe" }.Select(name => Path.Combine(root, "tdg", name)).FirstOrDefault(File.Exists);
-            if (shipped != null) return new[] { shipped };
-            var note = Path.Combine(root, "Packages", "com.tdg.runtime", "bridge_command.txt");
-            return File.Exists(note) ? File.ReadAllLines(note) : new[] { "tdg" };
+            var source = tracked.name;
+            if (!Takes(source, Drawing || Pointers.IsPulled(trigger), false)) return;
+            if (reference)
+            {
+                // By its right, which stays level when a headset looks up or down.
+                Vector3 right = reference.right, body = reference.position;
+                Client.MoveBody(source, Mathf.Atan2(-right.z, right.x) * Mathf.Rad2Deg, body.x, body.y, body.z);
+            }
+            else if (carried) Client.MoveBody(source, 0);
+            carried = reference;
+            var place = tracked.position;
+            var turn = tracked.rotation;
+            if (Client.Dimensions == 4) Client.SendPoint(source, turn.x, turn.y, turn.z, turn.w);
+            else if (Client.Dimensions == 7) Client.SendPoint(source, place.x, place.y, place.z, turn.x, turn.y, turn.z, turn.w);
+            else Client.SendPoint(source, place.x, place.y, place.z);
+        }
+
+        // Whether the source's point counts in this frame. If so, its stroke has begun.
+        bool Takes(string source, bool pressed, bool began)
+        {
+            if (!pressed || began) cancelled.Remove(source);
+            if (inStrokes && (!pressed || cancelled.Contains(source))) return false;
+            if (began && inStrokes && previous.Remove(source)) Client.EndStroke(source); // a new touch has its number
+            if (inStrokes && !previous.Contains(source)) Client.BeginStroke(source);
+            return active.Add(source);
         }
     }
 }

@@ -1,22 +1,18 @@
 using Tdg;
 using UnityEngine;
 
-/// <summary>Add this to an empty GameObject, press Play, hold the button and draw a star.</summary>
-[RequireComponent(typeof(GestureBridge))]
+/// <summary>Add this to an empty GameObject, press Play, hold the button and draw.</summary>
+[RequireComponent(typeof(GestureBridge), typeof(GestureTrail))]
 public sealed class Spells : MonoBehaviour
 {
-    GestureBridge bridge;
-    string last = "Hold the button and draw a star, a spiral or a house.";
+    string last = "Hold the button and draw a circle, a star or a heart.";
 
     void Start()
     {
-        bridge = GetComponent<GestureBridge>();
+        var bridge = GetComponent<GestureBridge>();
+        bridge.pack = "shapes";
         bridge.gestureRecognized.AddListener((gesture, confidence, center) => last = gesture + " at " + center);
     }
 
-    void OnGUI()
-    {
-        var connected = bridge.Client != null && bridge.Client.Connected;
-        GUI.Label(new Rect(20, 20, 800, 40), connected ? last : "Starting the bridge...");
-    }
+    void OnGUI() { GUI.Label(new Rect(20, 20, 800, 40), last); }
 }
