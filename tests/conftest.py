@@ -1,7 +1,7 @@
 import os
 import shutil
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -171,3 +171,31 @@ def _make_tiny_models(folder):
         assert "agrees" in tdg(
             "camera", "export", folder / f"{kind} run", "--out", folder / kind, **alone
         )
+
+
+@pytest.fixture
+def godot(tmp_path):
+    from engine_projects import GodotProject
+
+    return GodotProject(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def obeying_godot(tmp_path_factory):
+    from engine_projects import GodotProject, Obeying
+
+    project = GodotProject(tmp_path_factory.mktemp("godot"))
+    with closing(
+        Obeying(project.command("--headless", "--script", "obey.gd"), project.environment)
+    ) as engine:
+        yield engine
+
+
+@pytest.fixture(scope="session")
+def obeying_mono(tmp_path_factory):
+    from engine_projects import compile_unity
+
+    with closing(
+        compile_unity(tmp_path_factory.mktemp("unity"), "ENABLE_LEGACY_INPUT_MANAGER")
+    ) as engine:
+        yield engine

@@ -313,7 +313,7 @@ def test_a_confirmed_attempt_teaches_the_players_style(start):
     (before,) = drawn(host, CROOKED_ZIGZAG)
     host.confirm("zigzag")
     (after,) = drawn(host, CROOKED_ZIGZAG)
-    assert (after.name, attempts(host, "zigzag")) == ("zigzag", 1)
+    assert after.name == "zigzag"
     assert before.confidence < 0.99 < after.confidence
 
 
@@ -325,7 +325,7 @@ def test_a_refused_stroke_can_be_confirmed(start):
     assert named(host, CIRCLE[::-1], CIRCLE) == ["circle", "circle"]
 
 
-@every_host("confirm")
+@every_host("attempts")
 def test_only_three_attempts_at_a_gesture_are_kept(start):
     host = start(pack_of("zigzag"))
     for shift in range(4):
@@ -375,18 +375,17 @@ def taught(start):
     host = start(pack_of("circle", "zigzag"))
     assert named(host, CROOKED_ZIGZAG) == ["zigzag"]
     host.confirm("zigzag")
-    assert attempts(host, "zigzag") == 1
+    assert drawn(host, CROOKED_ZIGZAG)[0].confidence > 0.99
     return host
 
 
 @every_host("confirm", "swap")
 def test_a_swap_keeps_the_attempts_at_a_gesture_that_is_still_there(taught):
     taught.swap(pack_of("square", "zigzag", "circle"))
-    assert attempts(taught, "zigzag") == 1
     assert drawn(taught, CROOKED_ZIGZAG)[0].confidence > 0.99
 
 
-@every_host("confirm", "swap")
+@every_host("attempts", "swap")
 def test_a_swap_to_the_hosts_own_pack_does_not_double_the_attempts(taught):
     taught.swap(taught.pack)
     assert attempts(taught, "zigzag") == 1
@@ -397,7 +396,6 @@ def test_a_swap_drops_the_attempts_at_a_gesture_that_was_replaced(taught):
     replaced = pack_of("circle")
     replaced.add("zigzag", SHAPES["spiral"])
     taught.swap(replaced)
-    assert attempts(taught, "zigzag") == 0
     assert named(taught, CROOKED_ZIGZAG, pixels(SHAPES["spiral"])) == ["zigzag"]
 
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pygame
 import pytest
+from engine_projects import GODOT
 from peers import free_port
 from shapes import pack_of
 from test_cli import tdg
-from test_engines import GODOT
 
 from tdg_apps import study
 from tdg_runtime import GesturePack

@@ -1,17 +1,14 @@
-"""`tdg engine install`: puts an addon into a game engine's project."""
+"""`tdg engine`: the addons for game engines."""
 
-import hashlib
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tdg_runtime.errors import FileError
+from tdg_runtime.cli.terminal import Force, refuse_to_overwrite
 
 app = typer.Typer(help="Add gestures to a Godot or Unity project.", no_args_is_help=True)
-MANIFEST = ".tdg-installed"
 
 
 class Engine(StrEnum):
@@ -19,55 +16,40 @@ class Engine(StrEnum):
     unity = "unity"
 
 
-# What marks a project, where the addon is among our files, and where it goes.
-_LAYOUTS = {
-    Engine.godot: ("project.godot", "godot/addons/tdg", "addons/tdg"),
-    Engine.unity: ("Assets", "unity", "Packages/com.tdg.runtime"),
-}
-
-
 @app.command()
 def install(
-    engine: Engine, project: Annotated[Path, typer.Argument(help="The project's folder.")]
+    engine: Engine,
+    project: Annotated[Path, typer.Argument(help="The project's folder.")],
+    flip_z: Annotated[
+        bool,
+        typer.Option(
+            "--flip-z", help="The project's 3D YAML packs have -z forward, as Godot does."
+        ),
+    ] = False,
 ) -> None:
-    """Install or update the addon. Files that you have edited are left as they are."""
-    from tdg_runtime.formats.files import make_folder, read_text, write_text
+    """Install or update the addon, and copy YAML packs to JSON. Files that you have edited are kept."""
+    from tdg_runtime.addons import contents, installing
 
-    marker, ours, theirs = _LAYOUTS[engine]
-    if not (project / marker).exists():
-        raise FileError(f"{project}: This is not a {engine.title()} project: it has no {marker}.")
-    source, target = _engines() / ours, project / theirs
-    if not source.is_dir():
-        raise FileError(f"{source}: A frozen tdg has no addons. Run the one that pip installed.")
-    files = {
-        path.relative_to(source).as_posix(): read_text(path)
-        for path in sorted(source.rglob("*"))
-        if path.is_file()
-    }
-    # An editor started from the desktop does not have this environment on its PATH.
-    command = [sys.executable, "-m", "tdg_runtime"]
-    files |= {"bridge_command.txt": "\n".join(command) + "\n", ".gitignore": "bridge_command.txt\n"}
+    installing.check_project(engine, project)
+    files = contents.addon_files(engine, contents.game_libraries())
+    for sentence in installing.install(engine, project, files, flip_z):
+        print(sentence)
+    home = project / contents.LAYOUTS[engine].home
+    print(f"Installed in {home}. Add a GestureBridge to a scene, and press play.")
 
-    known = (
-        set(read_text(target / MANIFEST).splitlines()) if (target / MANIFEST).exists() else set()
+
+@app.command("zip")
+def make_zip(
+    engine: Engine,
+    out: Annotated[Path | None, typer.Option(show_default="tdg-ENGINE.zip")] = None,
+    force: Force = False,
+) -> None:
+    """Make a zip of the addon, which someone with no Python can unpack in a project."""
+    from tdg_runtime.addons import contents, installing
+    from tdg_runtime.formats.files import write_bytes
+
+    refuse_to_overwrite(out := out or Path(f"tdg-{engine}.zip"), force)
+    write_bytes(
+        out, installing.as_zip(engine, contents.addon_files(engine, contents.game_libraries()))
     )
-    for name, text in files.items():
-        path = target / name
-        if path.exists() and _entry(name, read_text(path)) not in known | {_entry(name, text)}:
-            print(f"Kept your edited {path}. Delete it and run this again to get ours.")
-            continue
-        make_folder(path.parent)
-        write_text(path, text)
-        known.add(_entry(name, text))
-    write_text(target / MANIFEST, "\n".join(sorted(known)) + "\n")
-    print(f"Installed in {target}. Add a GestureBridge to a scene, and press play.")
-
-
-def _entry(name: str, text: str) -> str:
-    return f"{name} {hashlib.sha256(text.encode()).hexdigest()}"
-
-
-def _engines() -> Path:
-    """Inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return package / "engines" if (package / "engines").is_dir() else package.parent / "engines"
+    print(f"Wrote {out}. Unpack it in a project's folder.")

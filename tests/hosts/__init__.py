@@ -9,6 +9,7 @@ import pytest
 from hosts.api import RecognizerStrokes, RuntimeStreams
 from hosts.bridge import BridgeStreams, BridgeStrokes
 from hosts.c_interface import CStreams, CStrokes
+from hosts.engines import GodotStreams, GodotStrokes, MonoStreams, MonoStrokes
 from hosts.host import ABILITIES
 from hosts.in_pygame import PygameStreams, PygameStrokes
 from hosts.replays import ReplayStreams, RerunStreams, RerunStrokes
@@ -27,11 +28,17 @@ HOSTS = [
     ReplayStreams,
     RerunStrokes,
     RerunStreams,
+    GodotStrokes,
+    GodotStreams,
+    MonoStrokes,
+    MonoStreams,
 ]
 
 
 def every_host(*abilities):
     """Runs a test once for each host that has these abilities, through its `start` fixture."""
     assert ABILITIES.keys() >= set(abilities)
-    able = [host for host in HOSTS if host.can.issuperset(abilities)]
+    able = [
+        pytest.param(host, marks=host.marks) for host in HOSTS if host.can.issuperset(abilities)
+    ]
     return pytest.mark.parametrize("start", able, ids=lambda host: host.__name__, indirect=True)

@@ -18,6 +18,7 @@ ABILITIES = {
     "orient": "It has `orient`.",
     "progress": "It has `progress`.",
     "confirm": "It has `confirm` and `pack`.",
+    "attempts": "Its `pack` has the attempts that were confirmed.",
     "swap": "It has `swap` and `pack`.",
     "one device": "`swap` refuses another device's pack.",
     "any device": "`swap` takes another device's pack.",
@@ -37,6 +38,7 @@ class Host:
     """
 
     can = frozenset()
+    marks = ()
 
     def __init__(self, pack, fixture):
         self.now = 0.004  # between two of pygame's ticks, so that rounding moves no sample

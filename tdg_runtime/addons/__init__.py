@@ -1,0 +1,1 @@
+"""Puts the Godot addon or the Unity package together, and into a project."""
