@@ -15,6 +15,11 @@ class Window:
         ]
         self.xdotool("windowfocus", "--sync", self._id)
 
+    def click(self, x, y):
+        self.xdotool(
+            "mousemove", "--window", self._id, round(x), round(y), "sleep", 0.1, "click", 1
+        )
+
     def xdotool(self, *words):
         command = ["xdotool", *map(str, words)]
         return subprocess.run(
@@ -25,9 +30,9 @@ class Window:
         self.xdotool("windowmove", self._id, 0, 0)
         self.xdotool("windowsize", "--sync", self._id, width, height)
 
-    def draw(self, points, held=True):
+    def draw(self, points, held=True, pause=0.008):
         moves = [
-            ["mousemove", "--window", self._id, round(x), round(y), "sleep", 0.008]
+            ["mousemove", "--window", self._id, round(x), round(y), "sleep", pause]
             for x, y in points
         ]
         press, release = (["mousedown", 1], ["mouseup", 1]) if held else ([], [])

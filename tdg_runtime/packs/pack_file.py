@@ -64,8 +64,10 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 def parse(path: Path, data: bytes) -> Contents:
     text = decode(path, data)
-    # By its content, since a hub's files have no names.
-    raw = _parse_json(path, text) if re.match(r'\s*\{\s*"', text) else safe_yaml.parse(path, text)
+    # Its content comes first, since a hub's files have no names.
+    named_json = path.suffix.lower() == ".json" and not text.startswith("format:")
+    is_json = named_json or re.match(r'\s*\{\s*"', text)
+    raw = _parse_json(path, text) if is_json else safe_yaml.parse(path, text)
     if not isinstance(raw, dict) or raw.get("format") != FORMAT:
         raise FileError(
             f"{path}: This is not a gesture pack: it lacks the line 'format: {FORMAT}'."

@@ -20,7 +20,8 @@ var _file := LineEdit.new()
 var _undo := _button("Undo", func(): _report(document.undo(), "Undone."))
 var _redo := _button("Redo", func(): _report(document.redo(), "Redone."))
 var _gestures := HFlowContainer.new()
-var _tabs := TabBar.new()
+var _teaching := _button("Teach", _begin_afresh)
+var _trying := _button("Try", _begin_afresh)
 var _name := LineEdit.new()
 var _pad := Pad.new()
 var _note := Label.new()
@@ -36,9 +37,11 @@ func _init(path := "") -> void:
 	_file.text_submitted.connect(_open)
 	_name.placeholder_text = "Name a gesture"
 	_name.text_changed.connect(func(_text): _show())
-	_tabs.add_tab("Teach")
-	_tabs.add_tab("Try")
-	_tabs.tab_changed.connect(func(_tab): _say(""); _attempt = {}; _show())
+	var modes := ButtonGroup.new()
+	for mode: Button in [_trying, _teaching]:
+		mode.toggle_mode = true
+		mode.button_group = modes
+		mode.button_pressed = true
 	_note.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	_note.custom_minimum_size.x = 180
 	_details.custom_minimum_size.y = 124 * EditorInterface.get_editor_scale()
@@ -47,7 +50,8 @@ func _init(path := "") -> void:
 	shelf.custom_minimum_size.y = 150 * EditorInterface.get_editor_scale()
 	shelf.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
 	shelf.add_child(_wide(_gestures))
-	for part: Control in [_row([_wide(_file), _undo, _redo]), shelf, _tabs, _name, _pad, _note, _details]:
+	var file_row := _row([_wide(_file), _undo, _redo])
+	for part: Control in [file_row, shelf, _row([_wide(_teaching), _wide(_trying)]), _name, _pad, _note, _details]:
 		add_child(part)
 	_session.on_example = _teach
 	_session.on_drawing = _try
@@ -65,9 +69,10 @@ func _notification(what: int) -> void:
 
 
 func _input(event: InputEvent) -> void:
-	if _pad.has_focus() and event is InputEventKey and (event.is_action_pressed(&"ui_undo", true, true) or event.is_action_pressed(&"ui_redo", true, true)):
-		(_redo if event.is_action(&"ui_redo", true) else _undo).pressed.emit()
-		get_viewport().set_input_as_handled()
+	for action: StringName in [&"ui_undo", &"ui_redo"]:
+		if _pad.has_focus() and event.is_action_pressed(action, true, true):
+			(_undo if action == &"ui_undo" else _redo).pressed.emit()
+			get_viewport().set_input_as_handled()
 
 
 func _open(path: String) -> void:
@@ -121,7 +126,7 @@ func _try(samples: Dictionary) -> void:
 
 func _show() -> void:
 	var pack := document.pack
-	var teaching := _tabs.current_tab == 0
+	var teaching := _teaching.button_pressed
 	var chosen := _name.text.strip_edges()
 	if _session.connected:
 		_session.record(teaching)
@@ -151,7 +156,12 @@ func _show() -> void:
 
 func _choose(gesture: String) -> void:
 	_name.text = gesture
-	_tabs.current_tab = 0
+	_teaching.button_pressed = true
+	_begin_afresh()
+
+
+func _begin_afresh() -> void:
+	_attempt = {}
 	_say("")
 	_show()
 
@@ -166,6 +176,7 @@ func _show_examples(gesture: String) -> void:
 	var options := HFlowContainer.new()
 	for option: String in OPTIONS:
 		var box := CheckBox.new()
+		box.focus_mode = FOCUS_NONE  # the pad keeps it, and so Ctrl+Z
 		box.text = OPTIONS[option]
 		box.button_pressed = document.pack.options_of(gesture).get(option, false)
 		box.toggled.connect(_set_option.bind(gesture, option))
@@ -227,6 +238,7 @@ func _say(words: String, color := &"font_color") -> void:
 static func _button(text: String, action: Callable) -> Button:
 	var button := Button.new()
 	button.text = text
+	button.focus_mode = FOCUS_NONE
 	button.pressed.connect(action)
 	return button
 

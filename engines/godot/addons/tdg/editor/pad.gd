@@ -49,9 +49,15 @@ func _gui_input(event: InputEvent) -> void:
 
 func _draw() -> void:
 	var unit := EditorInterface.get_editor_scale()
-	var ground := get_theme_color(&"dark_color_2", &"Editor")
+	var ground := get_theme_color(&"base_color", &"Editor").darkened(0.3)
 	var faint := ground.lerp(get_theme_color(&"font_color", &"Editor"), 0.16)
-	draw_style_box(get_theme_stylebox(&"panel", &"Tree"), Rect2(Vector2.ZERO, size))
+	var paper := StyleBoxFlat.new()
+	paper.bg_color = ground
+	paper.set_corner_radius_all(roundi(6 * unit))
+	draw_style_box(paper, Rect2(Vector2.ZERO, size))
+	for x in range(roundi(fmod(size.x / 2, 24 * unit)), int(size.x), roundi(24 * unit)):
+		for y in range(roundi(18 * unit), int(size.y - 30 * unit), roundi(24 * unit)):
+			draw_rect(Rect2(x, y, unit, unit).grow(unit / 2), faint)
 	if _strokes.is_empty():
 		var margin := minf(size.x, size.y) * 0.22
 		Ink.draw(self, Ink.fit(guide, Rect2(Vector2.ZERO, size).grow(-margin)), faint, 4 * unit)

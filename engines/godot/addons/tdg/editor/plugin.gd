@@ -20,6 +20,15 @@ func _exit_tree() -> void:
 	_dock.queue_free()
 
 
+## Brings the dock's tab to the front, so that a newcomer finds it.
+func _enable_plugin() -> void:
+	var tab: Node = _dock
+	while tab and not tab.get_parent() is TabContainer:
+		tab = tab.get_parent()
+	if tab:
+		tab.get_parent().current_tab = tab.get_parent().get_tab_idx_from_control(tab)
+
+
 func _on_saved(path: String) -> void:
 	EditorInterface.get_resource_filesystem().update_file(path)
 	get_tree().call_group(&"gesture_bridges", &"update_configuration_warnings")
