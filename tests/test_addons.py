@@ -106,7 +106,8 @@ def test_unity_is_told_which_platform_each_library_is_for(platform, expected):
 @needs_godot
 def test_the_zip_is_all_that_a_project_needs(godot, tmp_path):
     tdg("engine", "zip", "godot", "--out", tmp_path / "addon.zip")
-    (godot.folder / "addons").rename(tmp_path / "unused")
+    for name in ("addons", ".godot"):
+        (godot.folder / name).rename(tmp_path / name)
     with zipfile.ZipFile(tmp_path / "addon.zip") as archive:
         archive.extractall(godot.folder)
     named = re.findall(

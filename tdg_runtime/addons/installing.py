@@ -20,6 +20,7 @@ from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
 
 MANIFEST = ".tdg-installed"  # a line for each file that we wrote, with its digest
+_EXTENSION = b"res://addons/tdg/core/tdg.gdextension"
 _EDITOR_NOTES = (".meta", ".uid")  # an editor keeps one beside each file, and rewrites it
 
 
@@ -74,6 +75,8 @@ def install(
         if in_space and engine == "godot" and not flip_z:
             yield "If it was made with a tracked node in Godot, run this again with --flip-z."
     write_text(home / MANIFEST, "\n".join(sorted(known)) + "\n")
+    if engine == "godot":
+        _list_extension(project / ".godot" / "extension_list.cfg")
 
 
 def as_zip(engine: str, files: Mapping[str, bytes]) -> bytes:
@@ -84,6 +87,13 @@ def as_zip(engine: str, files: Mapping[str, bytes]) -> bytes:
         for name, data in {**files, MANIFEST: manifest.encode()}.items():
             archive.writestr(f"{LAYOUTS[engine].home}/{name}", data)
     return packed.getvalue()
+
+
+def _list_extension(path: Path) -> None:
+    """Godot 4.5 and 4.6 crash on leaving `--headless --import` if that is when they first find one."""
+    listed = (read_if_present(path) or b"").splitlines()
+    make_folder(path.parent)
+    write_bytes(path, b"".join(line + b"\n" for line in dict.fromkeys([*listed, _EXTENSION])))
 
 
 def _entry(name: str, data: bytes) -> str:
