@@ -6,7 +6,6 @@ from time import perf_counter
 
 import pygame
 
-from tdg_games.kit import art
 from tdg_games.kit.sound import Speaker
 from tdg_runtime.pygame import CameraInput, open_window
 
@@ -90,5 +89,4 @@ def open_app(caption: str, headless: bool = False) -> Iterator[App]:
         try:
             app.scene.close()
         finally:
-            art.forget_fonts()
             pygame.quit()

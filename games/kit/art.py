@@ -11,7 +11,7 @@ import pygame
 
 from tdg_games.kit.theme import CANVAS, RGB, mix
 from tdg_runtime import Example
-from tdg_runtime.pygame import draw_stroke, sketch
+from tdg_runtime.pygame import draw_stroke, render_text, sketch
 
 Place = tuple[float, float] | pygame.Vector2
 Paint = RGB | tuple[int, int, int, int]
@@ -153,14 +153,9 @@ def bar(surface: pygame.Surface, rect: pygame.Rect, share: float, color: RGB, tr
     )
 
 
-@cache
-def _font(size: int) -> pygame.font.Font:
-    return pygame.font.Font(None, size)
-
-
 @lru_cache(maxsize=1024)
 def _words(words: str, size: int, color: RGB, widest: int) -> pygame.Surface:
-    image = _font(size).render(words.replace("\0", ""), True, color)
+    image = render_text(words, size, color)
     if image.get_width() > widest:
         return pygame.transform.smoothscale_by(image, widest / image.get_width())
     return image
@@ -206,11 +201,6 @@ def star(radius: int, color: RGB) -> pygame.Surface:
     return canvas.finish()
 
 
-def forget_fonts() -> None:
-    """Fonts do not outlive `pygame.quit`."""
-    _font.cache_clear()
-
-
 def dimmed(draw: Callable[[pygame.Surface], object]) -> pygame.Surface:
     """A blurred, darkened picture of what `draw` draws, to put a menu over."""
     picture = pygame.Surface(CANVAS.size).convert()
@@ -225,11 +215,14 @@ def waving(
     surface: pygame.Surface, words: str, size: int, color: RGB, center: Place, t: float
 ) -> None:
     """A title whose letters bob one after another."""
-    font = _font(size)
-    left = center[0] - font.size(words)[0] / 2
+
+    def width(count: int) -> int:
+        return _words(words[:count], size, color, 1200).get_width()
+
+    left = center[0] - width(len(words)) / 2
     for i, letter in enumerate(words):
         x, y = (
-            left + font.size(words[: i + 1])[0],
+            left + width(i + 1),
             center[1] + size / 16 * math.sin(t * 2.2 - i * 0.5),
         )
         text(surface, letter, size, mix(color, (0, 0, 0), 0.75), midright=(x, y + size / 18))

@@ -9,7 +9,7 @@ import pygame
 from tdg_runtime.osc import forward
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, Ghost, draw_stroke
-from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, Lettering
+from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, write
 
 PANEL = (25, 30, 52)
 CARDS = 10
@@ -40,7 +40,7 @@ class Board:
         self._ghosts = {
             name: Ghost(self.pack.examples(name)[0], (98, 98), BLUE, 3.5) for name in self.pack
         }
-        self._write = partial(Lettering().write, screen)
+        self._write = partial(write, screen)
         self._last: pygame.event.Event | None = None
         self._last_cost = self._frame_cost = 0.0
         self._backdrop = pygame.Surface(screen.get_size())

@@ -9,7 +9,7 @@ import pygame
 
 from tdg_runtime.pygame import draw_stroke, open_window
 from tdg_runtime.pygame.camera import Preview, mirror_picture
-from tdg_runtime.pygame.lettering import DIM, EDGE, GOLD, NIGHT, PALE, RED, Lettering
+from tdg_runtime.pygame.lettering import DIM, EDGE, GOLD, NIGHT, PALE, RED, write
 from tdg_runtime.session.events import Gesture
 
 if TYPE_CHECKING:
@@ -29,13 +29,13 @@ class Viewer:
     """Shows each sighting with the hand's recent path, and the last gesture."""
 
     def __init__(self, headless: bool) -> None:
-        self.screen, self._letters = open_window("tdg camera", headless), Lettering()
+        self.screen = open_window("tdg camera", headless)
         self._preview, self._path = Preview(), deque[tuple[float, float]](maxlen=45)
         self._words = "Show a hand"
 
     def show(self, sighting: "Sighting", found: list[Gesture]) -> bool:
         """False once the user has left."""
-        screen, write = self.screen, self._letters.write
+        screen = self.screen
         self._preview.take(sighting)
         screen.fill(NIGHT)
         area = self._preview.draw(screen, VIEW)
@@ -59,7 +59,7 @@ class Viewer:
 
 
 def prompt(moments: Iterable["Moment"]) -> Iterator["Moment"]:
-    screen, letters = open_window("tdg camera record"), Lettering()
+    screen = open_window("tdg camera record")
     for moment in moments:
         yield moment
         if any(map(_leaving, pygame.event.get())):
@@ -71,7 +71,5 @@ def prompt(moments: Iterable["Moment"]) -> Iterator["Moment"]:
         if moment.share is not None:
             pygame.draw.rect(screen, RED, area, 4)
             screen.fill(RED, (area.left, 690, area.width * moment.share, 10))
-        letters.write(
-            screen, moment.prompt, 48, PALE if moment.share is None else GOLD, center=(640, 40)
-        )
+        write(screen, moment.prompt, 48, PALE if moment.share is None else GOLD, center=(640, 40))
         pygame.display.flip()

@@ -14,14 +14,13 @@ PAPER, INK, TEXT = "#1b2038", "#78dcff", "#e8ecfa"
 def render_png(name: str, lines: list[Floats]) -> bytes:
     import pygame  # only this format needs it
 
-    from tdg_runtime.pygame import sketch
+    from tdg_runtime.pygame import render_text, sketch
 
-    pygame.font.init()
     card = pygame.Surface(SIZE, pygame.SRCALPHA)
     pygame.draw.rect(card, PAPER, card.get_rect(), border_radius=28)
     area = pygame.Rect(BOX).inflate(5 * WIDTH, 5 * WIDTH)
     card.blit(sketch(lines, area.size, INK, WIDTH), area)
-    caption = pygame.font.Font(None, 54).render(name, True, TEXT)
+    caption = render_text(name, 50, TEXT)
     caption = pygame.transform.smoothscale_by(
         caption, min(area.width / max(caption.get_width(), 1), 1)
     )

@@ -3,6 +3,7 @@
 from tdg_runtime.packs.pictures import project
 from tdg_runtime.pygame.camera import CameraInput
 from tdg_runtime.pygame.drawing import draw_stroke
+from tdg_runtime.pygame.fonts import render_text
 from tdg_runtime.pygame.ghost import Ghost, fit, sketch
 from tdg_runtime.pygame.input import SHORTEST_GESTURE, GestureInput
 from tdg_runtime.pygame.pointers import (
@@ -36,6 +37,7 @@ __all__ = [
     "open_window",
     "pointer_report",
     "project",
+    "render_text",
     "save_screenshot",
     "sketch",
 ]

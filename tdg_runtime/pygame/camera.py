@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from tdg_runtime.pygame.input import as_event
-from tdg_runtime.pygame.lettering import BLUE, DIM, GOLD, NIGHT, Lettering
+from tdg_runtime.pygame.lettering import BLUE, DIM, GOLD, NIGHT, write
 from tdg_runtime.pygame.pointers import HAND_MOTION
 
 if TYPE_CHECKING:
@@ -52,7 +52,6 @@ class CameraInput:
 
 class Preview:
     def __init__(self) -> None:
-        self._letters = Lettering()
         self._latest: Sighting | None = None
         self._picture: pygame.Surface | None = None
         self._named = (-np.inf, "")
@@ -77,13 +76,9 @@ class Preview:
                 )
             size, (when, name) = max(height // 14, 18), self._named
             picture.fill(NIGHT, (0, height - size - 4, width, size + 4))
-            self._letters.write(
-                picture, sighting.state, size, colour, midleft=(10, height - size // 2 - 1)
-            )
+            write(picture, sighting.state, size, colour, midleft=(10, height - size // 2 - 1))
             if sighting.time - when < SHOWN_FOR:
-                self._letters.write(
-                    picture, name, size, GOLD, midright=(width - 10, height - size // 2 - 1)
-                )
+                write(picture, name, size, GOLD, midright=(width - 10, height - size // 2 - 1))
         return surface.blit(self._picture, self._picture.get_rect(center=area.center))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import pygame
 
 from tdg_runtime.pygame.drawing import draw_stroke
-from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, Lettering
+from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, write
 from tdg_runtime.session import Stats
 from tdg_runtime.session.events import Gesture
 
@@ -17,7 +17,7 @@ PANEL = pygame.Rect(12, 12, 284, 236)
 
 class Overlay:
     def __init__(self, budget_ms: float | None) -> None:
-        self._budget, self._letters = budget_ms, Lettering()
+        self._budget = budget_ms
         self._costs: deque[float] = deque(maxlen=FRAMES)
         self._panel = pygame.Surface(PANEL.size, pygame.SRCALPHA)
         pygame.draw.rect(self._panel, (*NIGHT, 225), self._panel.get_rect(), border_radius=10)
@@ -31,7 +31,6 @@ class Overlay:
         candidates: Iterable[Gesture],
     ) -> None:
         """`scores` are distances, which are lower for a better match."""
-        write = self._letters.write
         for gesture in (last, *candidates):
             if gesture:
                 color = DIM if gesture is not last else GOLD if gesture.accepted else RED

@@ -11,7 +11,7 @@ from tdg_runtime.jobs import Job, pause
 from tdg_runtime.pygame.drawing import draw_stroke
 from tdg_runtime.pygame.ghost import sketch
 from tdg_runtime.pygame.input import SHORTEST_GESTURE, GestureInput
-from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, Lettering
+from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, write
 from tdg_runtime.pygame.pointers import pointer_report
 from tdg_runtime.recognizer import Recognizer
 
@@ -35,7 +35,7 @@ class RecordScreen:
         self.pack.remove(name)
         self.done = self.recorded = False
         self._gestures, self._name, self._wanted = gestures, name, examples
-        self._letters, self._note, self._note_color = Lettering(), "Make it in one stroke.", DIM
+        self._note, self._note_color = "Make it in one stroke.", DIM
         self._pointer: str | None = None
         self._line: list[tuple[float, float]] = []
         self._drawn: list[Floats] = []
@@ -65,7 +65,7 @@ class RecordScreen:
         self.done = self.done or self._job.work_until(perf_counter() + SLICE)
 
     def draw(self, surface: pygame.Surface) -> None:
-        area, write = surface.get_rect(), self._letters.write
+        area = surface.get_rect()
         if self._shade.get_size() != area.size:
             self._shade = pygame.Surface(area.size)
             self._shade.fill(NIGHT)
