@@ -3,7 +3,6 @@
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
 import pygame
 
 from tdg_games.kit import art
@@ -127,7 +126,7 @@ class ReviewScreen(Grid):
         )
         self._picture = cache(
             lambda index: sketch(
-                [np.array(self.strokes[index].points)[:, :2]], (112, 112), THEME.ink
+                [each[:, :2] for each in self.strokes[index].example.strokes], (112, 112), THEME.ink
             )
         )
         buttons = [
@@ -193,6 +192,8 @@ class ReviewScreen(Grid):
                 f"seen as {stroke.recognized}, {stroke.confidence:.0%}"
                 if stroke.recognized
                 else "rejected"
+                if stroke.drawn
+                else "nothing was spotted"
             )
             color = THEME.dim if meant and meant == stroke.recognized else THEME.danger
         art.text(screen, status, 20, color, 155, center=(cell.centerx, cell.bottom - 18))

@@ -51,7 +51,7 @@ def record(folder):
 
 def outcome(path):
     tally = Tally()
-    Rerun(Recording.load(path)).score(tally)
+    Rerun(Recording.load(path)).score(tally, Tally())
     return tally.hits.total(), tally.false_positives.total(), tally.misses.total()
 
 

@@ -133,17 +133,25 @@ def _score_recordings(
     from tdg_runtime import GesturePack
     from tdg_runtime.evaluation.recordings import Rerun
     from tdg_runtime.evaluation.scoring import Tally
-    from tdg_runtime.recording import load_recordings
+    from tdg_runtime.recording import NEEDS_REVIEW, Review, load_recordings
 
     gestures = GesturePack.find(pack) if pack else None
-    tallies: dict[tuple[str, bool, bool], Tally] = defaultdict(Tally)
+    tallies: dict[tuple[str, str, bool, bool, bool], Tally] = defaultdict(Tally)
     for recording in load_recordings(bar.track(paths, description="Scoring"), left_out):
-        rerun = Rerun(recording, gestures)
-        rerun.score(tallies[recording.header.game, rerun.continuous, recording.header.synthetic])
-    for (game, continuous, synthetic), tally in sorted(tallies.items()):
-        title = f"{game}: {'continuous' if continuous else 'first attempts'}"
-        title += ", synthetic" * synthetic
-        yield Group(title, {"game": game, "continuous": continuous, "synthetic": synthetic}, tally)
+        if Review(recording).unreviewed:
+            left_out.append(f"{recording.path}: {NEEDS_REVIEW}")
+            continue
+        rerun, header = Rerun(recording, gestures, plain=True), recording.header
+        kind = header.game, header.mode, rerun.continuous, header.synthetic
+        rerun.score(tallies[*kind, False], tallies[*kind, True])
+    for key, tally in sorted(tallies.items()):
+        game, mode, continuous, synthetic, guided = key
+        if tally.names or not (guided or tallies[*key[:-1], True].names):
+            title = game + ", arcade" * (mode == "arcade")
+            title += ": continuous" if continuous else ": first attempts"
+            title += ", traced over dots" * guided + ", synthetic" * synthetic
+            names = "game", "mode", "continuous", "synthetic", "guided"
+            yield Group(title, dict(zip(names, key, strict=True)), tally)
 
 
 def _print_json(group: Group) -> None:

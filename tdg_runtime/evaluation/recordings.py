@@ -1,5 +1,6 @@
 """Replays and scores recordings of play."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,10 +17,15 @@ from tdg_runtime.session.events import Gesture, Match
 
 
 class Rerun:
-    """A recording's input, recognised again with its own pack or with another."""
+    """A recording's input, recognised again with its own pack or with another.
 
-    def __init__(self, recording: Recording, pack: GesturePack | None = None) -> None:
-        self._recording = recording
+    If it is `plain`, no gesture is favoured, though the game may have favoured the wanted ones.
+    """
+
+    def __init__(
+        self, recording: Recording, pack: GesturePack | None = None, plain: bool = False
+    ) -> None:
+        self._recording, self._plain = recording, plain
         pack = pack.with_y_axis(recording.header.pack.y_axis) if pack else recording.pack()
         self.continuous = any(sample.spotted for sample in recording.all(Sample))
         try:
@@ -47,12 +53,18 @@ class Rerun:
         ]
         return sorted(drawn + self._spotted, key=lambda delivery: delivery.time)
 
-    def score(self, tally: Tally) -> None:
-        """Add the first attempts whose intent is known, and the prompts of a continuous stream."""
+    def score(self, tally: Tally, guided: Tally) -> None:
+        """Add the first attempts whose intent is known, and the prompts of a continuous stream.
+
+        Those that may have been traced over dots go to `guided`.
+        """
         review = Review(self._recording)
+        tally = guided if self._recording.always_assisted else tally
         for stroke, match in self._matches:
             if stroke.attempt in (1, None) and (truth := review.truth(stroke)):
-                tally.add_stroke(truth, match.name if match else None)
+                (guided if stroke.guided else tally).add_stroke(
+                    truth, match.name if match else None
+                )
         if self.continuous:
             # A prompt says what was asked for and for how long, but not when the gesture ended.
             tally.add(self._spotted, list(prompt_rows(self._recording, review)), timed=False)
@@ -61,7 +73,7 @@ class Rerun:
         recognizer = Recognizer(pack, **self._recording.header.recognition)
         for record in self._recording.records:
             if isinstance(record, Enabled):
-                recognizer.enable(_known(record, pack))
+                recognizer.enable(self._weights(record, pack))
             elif isinstance(record, Stroke) and record.drawn:
                 yield record, recognizer.classify(record.example.strokes)
 
@@ -73,7 +85,7 @@ class Rerun:
             if isinstance(record, Enabled):
                 yield from idle_frames(runtime, last, record.t)
                 yield from (Delivery(record.t, each) for each in runtime.update(record.t))
-                runtime.enable(_known(record, pack))
+                runtime.enable(self._weights(record, pack))
             elif isinstance(record, Gap) or (isinstance(record, Sample) and record.spotted):
                 yield from idle_frames(runtime, last, record.t)
                 if isinstance(record, Gap):
@@ -86,18 +98,33 @@ class Rerun:
         yield from idle_frames(runtime, last, end)
         yield from (Delivery(end, gesture) for gesture in runtime.update(end))
 
-
-def prompt_rows(recording: Recording, review: Review) -> Iterator[Truth]:
-    """The times for which each gesture was asked for."""
-    ends = {end.prompt: end.t for end in recording.all(PromptEnd)}
-    answers = {stroke.prompt: review.truth(stroke) for stroke in recording.all(Stroke)}
-    for prompt in recording.all(Prompt):
-        truth = answers.get(prompt.id, prompt.gesture)
-        end = ends.get(prompt.id, recording.records[-1].t)
-        yield Truth(
-            truth or prompt.gesture, prompt.t, end, ignored=not truth or prompt.id not in ends
+    def _weights(self, enabled: Enabled, pack: GesturePack) -> dict[str, float] | None:
+        weights = enabled.weights and {name: enabled.weights.get(name, 0.0) for name in pack}
+        return (
+            {name: float(each > 0) for name, each in weights.items()}
+            if weights and self._plain
+            else weights
         )
 
 
-def _known(enabled: Enabled, pack: GesturePack) -> dict[str, float] | None:
-    return enabled.weights and {name: enabled.weights.get(name, 0.0) for name in pack}
+def prompt_rows(recording: Recording, review: Review) -> Iterator[Truth]:
+    """The times for which each gesture was asked for.
+
+    Only the first attempt counts. A stretch of movement that may have been one is taken to be one,
+    unless a reviewer has said otherwise.
+    """
+    ends = {end.prompt: end.t for end in recording.all(PromptEnd)}
+    attempts: dict[int | None, list[tuple[Stroke, str | None]]] = defaultdict(list)
+    for stroke in recording.all(Stroke):
+        if stroke.intended or stroke.id in review.labels:
+            attempts[stroke.prompt].append((stroke, review.truth(stroke)))
+    for prompt in recording.all(Prompt):
+        own, end = attempts[prompt.id], ends.get(prompt.id, recording.records[-1].t)
+        first, truth = next(
+            (each for each in own if each[1]), (None, None if own else prompt.gesture)
+        )
+        if first and truth and first is not own[-1][0]:
+            yield Truth(truth, prompt.t, first.times[-1], ignored=False)
+            yield Truth(prompt.gesture, first.times[-1], end, ignored=True)
+        else:
+            yield Truth(truth or prompt.gesture, prompt.t, end, not truth or prompt.id not in ends)

@@ -21,6 +21,7 @@ from tdg_runtime.formats.truth import Truth, read_truth
 from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recording import (
+    NEEDS_REVIEW,
     Enabled,
     Recording,
     Review,
@@ -164,6 +165,8 @@ def _from_recordings(
 
 def _from_recording(recording: Recording, pack: GesturePack) -> Iterator[Attempt | Stream]:
     review = Review(recording)
+    if review.unreviewed:
+        raise FileError(f"{recording.path}: {NEEDS_REVIEW}")
     flip = pack.dimensions == 2 and recording.header.pack.y_axis == "up"
     for stroke in recording.all(Stroke):
         name, strokes = review.truth(stroke), stroke.example.strokes

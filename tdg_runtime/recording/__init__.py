@@ -8,6 +8,7 @@ from tdg_runtime.recording.reader import (
     load_recordings,
 )
 from tdg_runtime.recording.records import (
+    Display,
     Enabled,
     End,
     Found,
@@ -19,14 +20,16 @@ from tdg_runtime.recording.records import (
     Stroke,
     Verdict,
 )
-from tdg_runtime.recording.review import Label, Mark, Review
+from tdg_runtime.recording.review import NEEDS_REVIEW, Label, Mark, Review
 from tdg_runtime.recording.sheet import SCALES, SHEET, Sheet
 from tdg_runtime.recording.writer import Recorder, default_folder, prepare_folder
 
 __all__ = [
+    "NEEDS_REVIEW",
     "SCALES",
     "SHEET",
     "SUFFIX",
+    "Display",
     "EmptyRecording",
     "Enabled",
     "End",

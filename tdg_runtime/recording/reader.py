@@ -70,6 +70,18 @@ class Recording:
         """The strokes that the player chose not to keep."""
         return {verdict.stroke for verdict in self.all(Verdict) if not verdict.kept}
 
+    @property
+    def labels_leaned(self) -> bool:
+        """Whether the game let the recogniser decide which strokes got which labels."""
+        header = self.header
+        no_button = header.game == "follow-the-leader" and header.settings.get("continuous")
+        return header.version == 1 and bool(header.game == "sleepy-town" or no_button)
+
+    @property
+    def always_assisted(self) -> bool:
+        """Whether any stroke may have been traced over dots, and `recognized` had the game's help."""
+        return self.header.version == 1 and bool(self.header.settings.get("assist"))
+
     def pack(self) -> GesturePack:
         """The pack that the game was played with."""
         stored = self.header.pack

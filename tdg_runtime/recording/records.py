@@ -10,7 +10,8 @@ from tdg_runtime.packs.options import Options
 from tdg_runtime.packs.settings import Strictness
 
 FORMAT = "tdg-recording"
-VERSION = 1
+# In version 1, some games took a stroke's label from the recogniser. See `Recording.labels_leaned`.
+VERSION = 2
 
 Action = Literal["press", "move", "release", "hover"]
 
@@ -48,6 +49,8 @@ class Header(Struct, kw_only=True):
     condition: str | None = None
     """A study's name for this way of playing."""
     practice: bool = False
+    mode: str = "collect"
+    """Or "arcade", which can be lost."""
 
 
 class _Record(Struct, tag=lambda name: name.lower(), omit_defaults=True, gc=False):
@@ -84,6 +87,16 @@ class Enabled(_Record):
     weights: dict[str, float] | None
 
 
+class Display(_Record):
+    """How the game was seen and played, since the last of these."""
+
+    window: tuple[int, int]
+    """In the system's pixels. Points are in the canvas's, which is scaled to fit it."""
+    frame_rate: float
+    pointer: Literal["mouse", "touch", "camera"] | None
+    """The last to be used. The system reports a pen as a mouse or as touch."""
+
+
 class Prompt(_Record):
     id: int
     gesture: str
@@ -109,9 +122,12 @@ class Stroke(_Record):
     attempt: int | None
     """1 for the first stroke in answer to its prompt."""
     recognized: str | None
+    """By the plain recogniser. A game that favours the wanted gesture may have accepted more."""
     confidence: float
     breaks: tuple[int, ...] = ()
     """The indices of `points` at which the pen came down again."""
+    guided: bool = False
+    """Whether dots showed the player where to draw."""
 
     @property
     def example(self) -> Example:
@@ -131,4 +147,4 @@ class End(_Record):
     """False if the player left early."""
 
 
-Record = Sample | Gap | Found | Enabled | Prompt | PromptEnd | Stroke | Verdict | End
+Record = Sample | Gap | Found | Enabled | Display | Prompt | PromptEnd | Stroke | Verdict | End

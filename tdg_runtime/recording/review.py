@@ -14,6 +14,10 @@ from tdg_runtime.recording.reader import SUFFIX, Recording
 from tdg_runtime.recording.records import Stroke
 
 VERSION = 1
+NEEDS_REVIEW = (
+    "Its labels leaned on the recogniser, so it has no accuracy until `tdg review` has judged "
+    "every stroke."
+)
 
 # The last four are the kinds of error in Taranta 2020, 5.4.5.
 Mark = Literal["confirmed", "relabelled", "misfire", "mistaken", "malformed", "false negative"]
@@ -39,6 +43,19 @@ class Review:
         self.labels = self._parse(read_if_present(self.path))
         """By stroke id."""
         self._discarded = recording.discarded
+        self._in_doubt = {
+            stroke.id
+            for stroke in (recording.all(Stroke) if recording.labels_leaned else ())
+            if any(point != stroke.points[0] for point in stroke.points)
+        }
+
+    @property
+    def unreviewed(self) -> int:
+        """How many strokes a person must still judge before accuracy can be claimed.
+
+        Where labels leaned on the recogniser that is all of them, as any part would be a biased one.
+        """
+        return len(self._in_doubt - self.labels.keys())
 
     def set(self, stroke: Stroke, label: Label | None) -> None:
         """Judge a stroke, or with `None` take the judgement back, and save.

@@ -48,6 +48,7 @@ class Recorder:
         recognition: Mapping[str, Any] = {},
         condition: str | None = None,
         practice: bool = False,
+        mode: str = "collect",
     ) -> None:
         prepare_folder(folder)
         now = datetime.now(UTC)
@@ -63,6 +64,7 @@ class Recorder:
             pack=_stored(pack),
             condition=condition,
             practice=practice,
+            mode=mode,
         )
         stem = re.sub(r"[^\w-]+", "_", f"{now:%Y%m%d-%H%M%S}-{game[:24]}-{participant[:24]}")
         with _saving(folder):

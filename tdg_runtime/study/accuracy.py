@@ -23,7 +23,7 @@ KINDS = ("misfire", "mistaken", "malformed", "false negative")
 
 
 def scored(corpus: Corpus) -> list[Attempt]:
-    return [each for each in corpus.attempts if each.first and each.fair]
+    return [each for each in corpus.attempts if each.first and each.fair and each.scorable]
 
 
 def in_play(corpus: Corpus) -> Table:
@@ -71,7 +71,10 @@ def errors(corpus: Corpus) -> list[tuple[Attempt, str]]:
     failed = [
         each
         for each in corpus.attempts
-        if each.first and (each.fair or each.mark) and each.recognized != each.gesture
+        if each.first
+        and each.scorable
+        and (each.fair or each.mark)
+        and each.recognized != each.gesture
     ]
     return [
         (each, kind(each))
@@ -95,7 +98,8 @@ def by_examples(corpus: Corpus, track: Track) -> Table:
     rng, table = np.random.default_rng(0), Table()
     own: dict[str, list[Attempt]] = defaultdict(list)
     for (participant, _, _), cell in corpus.cells.items():
-        own[participant] += [cell[i] for i in rng.permutation(len(cell))[:MOST_OWN]]
+        if trusted := [each for each in cell if each.scorable]:
+            own[participant] += [trusted[i] for i in rng.permutation(len(trusted))[:MOST_OWN]]
     by_gesture: dict[str, list[Attempt]] = defaultdict(list)
     for each in (each for attempts in own.values() for each in attempts):
         by_gesture[each.gesture].append(each)

@@ -17,11 +17,24 @@ from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import read_bytes
 from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
-from tdg_runtime.recording import SHEET, Mark, Recording, Review, Sheet, Stroke, find_recordings
+from tdg_runtime.recognizer import Recognizer
+from tdg_runtime.recording import (
+    NEEDS_REVIEW,
+    SHEET,
+    Mark,
+    Recording,
+    Review,
+    Sheet,
+    Stroke,
+    find_recordings,
+)
 from tdg_runtime.study.streams import Stream, read_stream
 
 # Shows progress through some items, under a description.
 Track = Callable[[Sequence[Any], str], Iterable[Any]]
+GUIDED = (
+    ", with guide dots"  # ends the name of a condition in which any stroke may have been traced
+)
 
 
 @dataclass(eq=False)
@@ -36,6 +49,8 @@ class Attempt:
     recognized: str | None
     confidence: float
     mark: Mark | None
+    scorable: bool
+    """False while its recording's labels lean on the recogniser."""
 
 
 @dataclass
@@ -150,31 +165,45 @@ class _Reader:
         if (key := hashlib.sha256(msgspec.json.encode(header.pack)).digest()) not in self._packs:
             self._packs[key] = recording.pack()
         pack, review = self._packs[key], Review(recording)
-        stream = read_stream(recording, review, pack) if pack else None
-        condition = header.condition or header.game + ", no button" * bool(stream)
+        if not (scorable := not review.unreviewed):
+            self.notes.append(f"{path.name}: {NEEDS_REVIEW}")
+        stream = read_stream(recording, review, pack) if pack and scorable else None
+        named = header.game + ", arcade" * (header.mode == "arcade") + ", no button" * bool(stream)
+        assisted = recording.always_assisted
+        condition = header.condition or named
+        plain = Recognizer(pack, **header.recognition) if pack and assisted else None
         attempts = []
         for stroke in (each for each in recording.all(Stroke) if each.drawn):
             label, example = review.labels.get(stroke.id), stroke.example
             name = (label and label.gesture) or stroke.intended
             points = example.points
-            if (
+            if stroke.guided:
+                self._counts["strokes that were traced over guide dots"] += 1
+            elif (
                 name in pack
                 and name
                 and points.shape[1] == pack.dimensions
                 and 0 < np.ptp(points, axis=0).max() < LARGEST
             ):
                 fair, first = bool(review.truth(stroke)), stroke.attempt in (1, None)
+                recognized, confidence = stroke.recognized, stroke.confidence
+                if plain:
+                    match = plain.classify(example.strokes)
+                    recognized, confidence = (
+                        (match.name, match.confidence) if match else (None, 0.0)
+                    )
                 attempts.append(
                     Attempt(
                         header.participant,
-                        condition,
+                        condition + GUIDED * assisted,
                         name,
                         example,
                         fair,
                         first,
-                        stroke.recognized,
-                        stroke.confidence,
+                        recognized,
+                        confidence,
                         label.mark if label else None,
+                        scorable,
                     )
                 )
             else:
@@ -185,7 +214,7 @@ class _Reader:
                 Take(
                     path,
                     header.participant,
-                    condition,
+                    condition + GUIDED * assisted,
                     header.synthetic,
                     kind,
                     pack,

@@ -25,8 +25,9 @@ def findings(analysis: Analysis) -> Iterator[str]:
     for row in analysis.tables["streams"]:
         if row["f1"] is not None:
             yield (
-                f"In “{row['condition']}”, {row['hits']} of {row['hits'] + row['misses']} gestures "
-                f"were found, with {row['false_a_minute'] or 0:.1f} false ones a minute."
+                f"In “{row['condition']}”, at least {row['hits']} of {row['hits'] + row['misses']} "
+                f"gestures were found at the first attempt, with "
+                f"{row['false_a_minute'] or 0:.1f} false ones a minute."
             )
     yield from _conditions(analysis)
     own, others = (analysis.learning_curve(whose).get("1 example") for whose in ("own", "others"))

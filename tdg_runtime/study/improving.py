@@ -10,7 +10,9 @@ from tdg_runtime.core.interface import MOST_EXAMPLES
 from tdg_runtime.errors import FileError, PackError
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pruning import HELD_OUT, Accuracy, accuracy, select
+from tdg_runtime.recording import NEEDS_REVIEW
 from tdg_runtime.study.corpus import Attempt, Track, gather
+from tdg_runtime.study.mislabels import like_another_gesture
 
 FEWEST_PEOPLE = 4  # for whole participants to be set aside
 
@@ -53,16 +55,21 @@ def improve(
         notes.append(
             f"Set aside all the strokes of {len(strangers)} of {len(everyone)} participants."
         )
+    unused, aside = set(aside), [each for each in aside if each.scorable]
+    if unused and not aside:
+        raise FileError(f"{folders[0]}: There is no recording to test on. {NEEDS_REVIEW}")
     if not aside:
         raise FileError(
             f"{folders[0]}: There are too few drawn strokes to learn from and to test on."
         )
-    unused = set(aside)
-    used = [
-        (each.gesture, each.example)
-        for each in attempts
-        if each not in unused and each.mark != "malformed"
-    ]
+    offered = [each for each in attempts if each not in unused and each.mark != "malformed"]
+    doubtful = like_another_gesture(base, offered)
+    used = [(each.gesture, each.example) for each in offered if each not in doubtful]
+    if doubtful:
+        notes.append(
+            f"Did not learn {len(doubtful)} strokes that look like another gesture. To have one "
+            "learned, confirm it in `tdg review`."
+        )
     own = [(name, each) for name in base for each in base.examples(name)]
     chosen = select(
         base.with_examples((own + used)[:MOST_EXAMPLES]),
