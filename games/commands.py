@@ -1,7 +1,7 @@
 """`tdg play`. It imports what it needs when it runs, so that `tdg --help` is quick."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -38,6 +38,15 @@ def play(
     out: Annotated[
         Path | None, typer.Option(show_default="your data folder", help="Where recordings go.")
     ] = None,
+    arcade: Annotated[
+        bool, typer.Option("--arcade", help="Play Arcade, with --autoplay too.")
+    ] = False,
+    difficulty: Annotated[
+        Literal["easy", "normal", "hard"] | None, typer.Option(help="Of Arcade.")
+    ] = None,
+    leader: Annotated[
+        Path | None, typer.Option(help="A pack or a recording, whose strokes the leader replays.")
+    ] = None,
     short: Annotated[bool, typer.Option("--short", help="Stop after ten gestures.")] = False,
     continuous: Annotated[
         bool, typer.Option("--continuous", help="Follow the Leader with no button.")
@@ -46,6 +55,9 @@ def play(
         bool,
         typer.Option("--autoplay", help="A bot plays: a short round, unless --samples is given."),
     ] = False,
+    bot: Annotated[
+        Literal["quick", "usual", "slow"], typer.Option(help="How well it plays.")
+    ] = "quick",
     send: Annotated[
         list[str] | None, typer.Option(metavar="[HOST:]PORT", help="Send gestures here over OSC.")
     ] = None,
@@ -63,8 +75,11 @@ def play(
     from tdg_runtime.recording import default_folder
 
     asked: dict[str, Any] = {
+        "mode": "arcade" * arcade,
+        "difficulty": difficulty,
+        "leader": leader and str(leader),
         "samples": samples,
-        "short": short or (autoplay and not samples),
+        "short": short or (autoplay and not (samples or arcade)),
         "continuous": continuous or bool(detector),
     }
     overrides = {name: value for name, value in asked.items() if value}
@@ -77,6 +92,7 @@ def play(
         overrides,
         autoplay,
         tuple(send or ()),
+        skill=bot,
     )
     launcher.play(
         game or ("follow-the-leader" if detector else None),

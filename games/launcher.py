@@ -44,8 +44,10 @@ def play(
         raise InputError("Nobody can play without a window. Add --autoplay or --screenshot.")
     if name and not options.overrides.keys() <= set(games[name].settings.__struct_fields__):
         raise InputError(
-            f"{games[name].title} is played with strokes, so it has no --continuous or --detector."
+            f"{games[name].title} has no --continuous, --detector or --leader. Follow the Leader does."
         )
+    if name and options.overrides.get("mode") and not games[name].arcade:
+        raise InputError(f"{games[name].title} has no Arcade.")
     setups = [
         GameSetup.prepare(game, options) for game in ([games[name]] if name else games.values())
     ]

@@ -49,6 +49,11 @@ def prepare(
         setup.settings = convert(
             path, settings | ({"samples": samples} if samples else {}), game.settings
         )
+        setup.settings.check()
+        if setup.settings.mode != "collect":
+            raise FileError(
+                f"{path}: A study uses Collect, which everyone can finish, and not Arcade."
+            )
         drawn = setups[protocol.all_conditions[0].name].settings.samples
         if condition.templates > drawn and not samples:
             raise FileError(

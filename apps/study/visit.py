@@ -199,7 +199,7 @@ class Visit:
             ended = {
                 end.prompt
                 for end in recording.all(PromptEnd)
-                if end.prompt in answered or end.outcome == "given up"
+                if end.outcome == "given up" or (end.outcome == "done" and end.prompt in answered)
             }
             asked += [each.gesture for each in recording.all(Prompt) if each.id in ended]
         rest = structs.replace(settings, already=tuple(asked))

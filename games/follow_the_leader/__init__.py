@@ -1,25 +1,10 @@
 """Follow the Leader (Taranta 2020, 12.1.2 and 7.3)."""
 
-from collections.abc import Iterator
-
+from tdg_games.follow_the_leader.arcade import DanceRules
+from tdg_games.follow_the_leader.bot import bot
 from tdg_games.follow_the_leader.rules import LeaderRules, LeaderSettings
 from tdg_games.follow_the_leader.view import THEME, PondView, poster
-from tdg_games.kit.game import Game
-from tdg_games.kit.hand import Hand
-
-
-def bot(rules: LeaderRules, hand: Hand) -> Iterator[None]:
-    while True:
-        if request := rules.request:
-            yield from hand.wait(0.3)
-            yield from hand.draw(
-                rules.pack.examples(request.gesture)[0], hand.place, 240, held=not rules.continuous
-            )
-            yield from hand.wait(0.5)
-        else:
-            hand.move(hand.place.lerp(rules.leader.place, 0.16))
-            yield
-
+from tdg_games.kit.game import Arcade, Game
 
 GAME = Game(
     name="follow-the-leader",
@@ -35,5 +20,12 @@ GAME = Game(
     view=PondView,
     poster=poster,
     bot=bot,
-    modes={"Play": {}, "Play with no button": {"continuous": True}, "Short round": {"short": True}},
+    modes={"Collect": {}, "No button": {"continuous": True}, "Short round": {"short": True}},
+    arcade=Arcade(
+        DanceRules,
+        "shapes",
+        "Five dances, each quicker than the last.",
+        "The pond is alight",
+        "Your light went out",
+    ),
 )

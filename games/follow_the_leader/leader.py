@@ -1,4 +1,4 @@
-"""The leader draws shapes, words and scribbles, one after another, without a pause."""
+"""The leader draws shapes, words and scribbles, or recorded paths, one after another, without a pause."""
 
 import random
 from collections import deque
@@ -9,40 +9,103 @@ import pygame
 from pygame import Vector2
 
 from tdg_assets import LEVELS
+from tdg_games.kit.arcade import Campaign
+from tdg_runtime import Example, FileError, GesturePack
 from tdg_runtime.formats import read_settings
 from tdg_runtime.pygame import fit
+from tdg_runtime.recording import SUFFIX, Recording, Stroke
 from tdg_runtime.synthetic import Pen, perform
 
 STAGE = pygame.Rect(150, 190, 980, 430)
 TRAIL_STEPS = 80
+RATE = 60  # points of its path a second
+LONGEST_PATH = 600  # seconds; a recorded one that claims more has times in another unit
 
 
 class Level(msgspec.Struct, forbid_unknown_fields=True):
     words: list[str]
     polygon_sides: list[int]
     letters: dict[str, list[tuple[int, int]]]
+    kinds: dict[str, int]
+    arcade: Campaign
 
 
 LEVEL = read_settings(LEVELS / "follow-the-leader.yaml", Level)
 
 
+def recorded_paths(file: str) -> list[Example]:
+    """The strokes of a recording, or the examples of a pack. With "", none."""
+    if not file:
+        return []
+    if file.lower().endswith(SUFFIX):
+        recording = Recording.load(file)
+        paths, flip = (
+            [each.example for each in recording.all(Stroke)],
+            recording.header.pack.y_axis == "up",
+        )
+    else:
+        pack = GesturePack.find(file)
+        paths, flip = [each for name in pack for each in pack.examples(name)], pack.y_axis == "up"
+    paths = [
+        each for each in paths if each.points.shape[1] == 2 and np.ptp(each.points, axis=0).any()
+    ]
+    if not paths:
+        raise FileError(f"{file}: It has no 2D strokes for the leader to replay.")
+    return [
+        Example((each.points * (1, -1 if flip else 1),), each.times and (each.clock,))
+        for each in paths
+    ]
+
+
 class Leader:
-    def __init__(self, chance: random.Random, speed: float) -> None:
-        self._chance, self._speed = chance, speed
+    """Its path is laid out ahead, with a point for each frame at its usual speed."""
+
+    def __init__(self, chance: random.Random, speed: float, recorded: list[Example]) -> None:
+        self._chance, self._speed, self._recorded = chance, speed, recorded
         self._rng = np.random.default_rng(chance.getrandbits(32))
-        self._ahead: deque[list[float]] = deque()
+        self._path: list[list[float]] = [[*STAGE.center]]
+        self._at = 0.0
+        """Among those points."""
         self.place = Vector2(STAGE.center)
         self.trail: deque[tuple[float, float]] = deque(maxlen=TRAIL_STEPS)
 
-    def step(self, dt: float) -> None:
-        if not self._ahead:
-            figure = self._chance.choice([self._word, self._shape, self._scribble])()
-            path = np.vstack([np.array(self.place), figure])
-            seconds = float(np.hypot(*np.diff(path, axis=0).T).sum()) / self._speed
-            points = perform(path, self._rng, seconds=seconds, rate=1 / dt, sloppiness=0).points
-            self._ahead.extend(points[1:].tolist())
-        self.place = Vector2(self._ahead.popleft())
+    def step(self, seconds: float) -> None:
+        self.place = self.ahead(seconds)
+        passed, self._at = divmod(self._at + seconds * RATE, 1)
+        del self._path[: int(passed)]
         self.trail.append((self.place.x, self.place.y))
+
+    def ahead(self, seconds: float) -> Vector2:
+        index, share = divmod(self._at + seconds * RATE, 1)
+        while len(self._path) < index + 2:
+            self._path += self._next_figure()[1:].tolist()
+        return Vector2(self._path[int(index)]).lerp(self._path[int(index) + 1], share)
+
+    def _next_figure(self) -> np.ndarray:
+        """From where the last one ends."""
+        if not self._recorded:
+            return self._travel(self._chance.choice([self._word, self._shape, self._scribble])())
+        path = self._chance.choice(self._recorded)
+        extent = np.ptp(path.points, axis=0)
+        # One that is tiny must be in another unit than pixels.
+        scale = min(
+            1 if extent.max() > 20 else 300 / extent.max(), *(STAGE.size / np.maximum(extent, 1e-9))
+        )
+        points = self._somewhere(path.points, *np.maximum(extent * scale, 1).astype(int).tolist())
+        if not 0 < path.clock[-1] < LONGEST_PATH or not path.times:
+            return self._travel(points)
+        frames = np.arange(0, path.clock[-1] + 1 / RATE, 1 / RATE)
+        replayed = np.column_stack([np.interp(frames, path.clock, axis) for axis in points.T])
+        return np.vstack([self._travel(points[:1]), replayed])
+
+    def _travel(self, figure: np.ndarray) -> np.ndarray:
+        path = np.vstack([self._path[-1], figure])
+        seconds = float(np.hypot(*np.diff(path, axis=0).T).sum()) / self._speed
+        return (
+            perform(path, self._rng, seconds=seconds, rate=RATE, sloppiness=0).points
+            if seconds
+            else path
+        )
 
     def _somewhere(self, points: np.ndarray, width: int, height: int) -> np.ndarray:
         left = self._chance.randint(STAGE.left, STAGE.right - width)

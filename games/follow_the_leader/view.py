@@ -6,8 +6,10 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
+from tdg_games.follow_the_leader.arcade import PERFECT
 from tdg_games.follow_the_leader.rules import BEST_MULTIPLIER, REACH, STREAK_SECONDS, LeaderRules
 from tdg_games.kit import art, hud
+from tdg_games.kit.arcade import Run
 from tdg_games.kit.music import SCALES
 from tdg_games.kit.theme import CANVAS, Theme, mix
 from tdg_runtime.pygame import draw_stroke
@@ -21,6 +23,8 @@ THEME = Theme(
     (250, 140, 150),
     scale=SCALES["follow-the-leader"],
 )
+CARD = pygame.Rect(480, 16, 400, 140)
+BEAT_RING = (*THEME.accent, 170)
 LEAF = (34, 112, 88)
 
 
@@ -107,6 +111,11 @@ class PondView:
         ]
         for heading in range(0, 360, 15):
             _firefly(heading, 0), _firefly(heading, 1)
+        for name in rules.pack if rules.run else rules.deck:
+            hud.ghost(rules.pack.examples(name)[0], CARD.height - 16, THEME.accent)
+        for radius in range(8, PERFECT + 40):
+            art.disc(radius, BEAT_RING, 2)
+        hud.prepare(THEME, rules)
 
     def draw(self, screen: pygame.Surface, t: float) -> None:
         rules, leader = self._rules, self._rules.leader
@@ -115,8 +124,11 @@ class PondView:
             art.put(
                 screen, lily, (x + 5 * math.sin(t * 0.6 + i), y + 4 * math.cos(t * 0.5 + 2 * i))
             )
+        hud.light(screen, rules)
         if len(leader.trail) < 4:
             return
+        if rules.run:
+            self._draw_dance(screen, rules.run, t)
         color = mix(THEME.accent, THEME.panel, 0.65 if rules.request else 0)
         draw_stroke(
             screen,
@@ -127,20 +139,52 @@ class PondView:
         )
         if not rules.request:
             ring = (*THEME.accent, 150) if rules.close else (*THEME.text, 50)
-            art.put(screen, art.disc(REACH, ring, 2), leader.place)
+            art.put(screen, art.disc(PERFECT if rules.run else REACH, ring, 2), leader.place)
         _draw_firefly(screen, leader.place, Vector2(leader.trail[-4]), t)
         art.put(screen, art.disc(9, THEME.ink, 2.5), rules.pointer)
 
+    def _draw_dance(self, screen: pygame.Surface, run: Run, t: float) -> None:
+        rules, trail, phase = self._rules, self._rules.leader.trail, run.beats % 1
+        for i in range(5 if run.stage.mist else 0):
+            art.glow(
+                screen,
+                (640 + 620 * math.sin(t * 0.13 + i * 1.3), 130 + 115 * i),
+                220,
+                THEME.dim,
+                0.25,
+            )
+        # More fireflies join in as the combo grows.
+        for i in range(min(run.combo // 6 + 10 * (run.stage is run.stages[-1]), 22)):
+            wander = Vector2(26 + 4 * i, 0).rotate(t * (70 + 9 * i) * (-1) ** i + i * 77)
+            place = Vector2(trail[max(len(trail) - 8 - 3 * i, 0)]) + wander
+            art.glow(screen, place, 22, THEME.accent, 0.6 - 0.3 * phase)
+            art.put(screen, art.disc(2, THEME.text), place)
+        if rules.request:
+            return
+        for i, place in enumerate(rules.beat_places):
+            art.put(screen, art.disc(7 - 2 * i, THEME.accent if i == 0 else THEME.dim), place)
+            if i == 0:  # a ring that closes on the beat
+                art.put(
+                    screen, art.disc(8 + round((PERFECT + 30) * (1 - phase)), BEAT_RING, 2), place
+                )
+
     def draw_hud(self, screen: pygame.Surface) -> None:
         rules = self._rules
-        charge = 1 if rules.multiplier == BEST_MULTIPLIER else rules.streak / STREAK_SECONDS % 1
-        hud.meter(screen, THEME, "Streak", f"x{rules.multiplier}", charge, THEME.ink)
-        hud.score(screen, THEME, rules)
-        hud.progress(screen, THEME, rules, "Gestures")
+        if rules.run:
+            hud.run_meters(screen, THEME, rules, rules.run, "Your light")
+        else:
+            charge = 1 if rules.multiplier == BEST_MULTIPLIER else rules.streak / STREAK_SECONDS % 1
+            hud.meter(screen, THEME, "Streak", f"x{rules.multiplier}", charge, THEME.ink)
+            hud.score(screen, THEME, rules)
+            hud.progress(screen, THEME, rules, "Gestures")
         if request := rules.request:
-            card = pygame.Rect(
-                440, -150 + 166 * art.ease((rules.now - request.opened) * 4), 400, 140
-            )
+            card = CARD.move(0, -166 * (1 - art.ease((rules.now - request.opened) * 6)))
+            for i, name in enumerate(rules.queued):
+                box = pygame.Rect(CARD.right + 8, CARD.top + 73 * i, 67, 67)
+                art.panel(screen, box, THEME.panel, border=THEME.edge)
+                art.put(
+                    screen, art.glyph(rules.pack.examples(name)[0], 50, THEME.text, 2), box.center
+                )
             hud.prompt(screen, THEME, rules, request, "Quick, draw", card)
             color = THEME.accent if rules.time_left > 0.3 else THEME.danger
             art.bar(

@@ -33,8 +33,9 @@ class Canvas:
 
     ZOOM = 3
 
-    def __init__(self, width: int, height: int, fringe: RGB = (0, 0, 0)) -> None:
-        self._size = width, height
+    def __init__(self, width: int, height: int, fringe: RGB = (0, 0, 0), scale: float = 1) -> None:
+        """The finished picture is `scale` times as large, which may be up to 2."""
+        self._size = round(width * scale), round(height * scale)
         self._surface = pygame.Surface((width * self.ZOOM, height * self.ZOOM), pygame.SRCALPHA)
         self._surface.fill((*fringe, 0))
 
@@ -124,6 +125,14 @@ def backdrop(size: tuple[int, int], middle: RGB, rim: RGB) -> pygame.Surface:
         + np.random.default_rng(0).random((*size, 1))
     )
     return pygame.surfarray.make_surface(pixels.astype(np.uint8)).convert()
+
+
+@lru_cache(maxsize=16)
+def lighting(color: RGB) -> pygame.Surface:
+    """To multiply a picture by: that colour in the middle, and darker at the rim."""
+    return backdrop.__wrapped__(
+        CANVAS.size, mix(color, (0, 0, 0), 0.01), mix(color, (0, 0, 0), 0.3)
+    )
 
 
 @lru_cache(maxsize=256)

@@ -19,18 +19,21 @@ class Assist:
         self._wanted: set[str] = set()
         self._rest = np.empty((0, 2))
         self._looked = 0.0
+        self.guided = False
+        """Whether it has shown dots. The round sets it back once their stroke has been recorded."""
 
-    def update(self, wanted: set[str], now: float) -> None:
+    def update(self, wanted: set[str], guide: bool, now: float) -> None:
         gestures = self._gestures
         if wanted != self._wanted:
             self._wanted = wanted
             gestures.enable({name: FAVOUR if name in wanted else 1 for name in gestures.pack})
         if now - self._looked >= INTERVAL:
-            likely = gestures.progress(among=wanted) if wanted else []
+            likely = gestures.progress(among=wanted) if wanted and guide else []
             rest = next(
                 (each.rest for each in likely if LEAST_SHARE <= each.share < 1), np.empty((0, 2))
             )
             self._looked, self._rest = now, rest
+            self.guided |= len(rest) > 0
 
     def draw(self, screen: pygame.Surface, color: RGB) -> None:
         if len(self._rest):

@@ -15,9 +15,11 @@ from tdg_runtime.pygame import save_screenshot
 PATIENCE = 180  # seconds of play without progress
 
 
-def bot_frames(app: App, setup: GameSetup, played: Round) -> Iterator[Hand]:
+def bot_frames(
+    app: App, setup: GameSetup, played: Round, hand: Hand | None = None
+) -> Iterator[Hand]:
     """Post each frame's input, until the round is over."""
-    hand = Hand(played.rules.random.getrandbits(32))
+    hand = hand or Hand(played.rules.random.getrandbits(32), setup.options.skill)
     moves = setup.game.bot(played.rules, hand)
     completed, since = 0, 0.0
     while app.running and isinstance(app.scene, Round | Paused):
@@ -34,11 +36,7 @@ def autoplay(app: App, setup: GameSetup, played: Round, screenshot: Path | None)
     """Without a window this runs as fast as it can, and draws only now and then."""
     rules, pace = played.rules, pygame.time.Clock()
     for frame, hand in enumerate(bot_frames(app, setup, played)):
-        pose = (
-            screenshot
-            and rules.completed >= rules.total // 2
-            and (hand.progress > 0.85 or rules.done)
-        )
+        pose = screenshot and ((rules.share >= 0.5 and hand.progress > 0.85) or rules.done)
         app.frame(1 / FPS, draw=bool(pose) or not app.headless or frame % 30 == 0)
         if screenshot and pose:
             save_screenshot(app.screen, screenshot)

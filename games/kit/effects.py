@@ -13,6 +13,7 @@ from tdg_games.kit.theme import RGB, Theme
 
 MOST_PARTICLES = 160
 BURST_SECONDS = 1.1
+SMALL = ("perfect", "good", "off beat")  # these come on every beat, and must hide nothing
 
 
 @dataclass
@@ -29,6 +30,7 @@ class _Burst:
     words: str
     color: RGB
     bright: bool
+    small: bool
     age: float = 0.0
 
 
@@ -45,15 +47,18 @@ class Effects:
             "miss": (theme.danger, 0, 3),
             "hurt": (theme.danger, 10, 9),
             "pickup": (theme.ink, 14, 0),
+            "combo": (theme.ink, 18, 0),
+            "perfect": (theme.accent, 5, 0),
+            "good": (theme.ink, 0, 0),
+            "off beat": (theme.danger, 0, 0),
         }
 
     def show(self, cue: Cue, reduced_motion: bool) -> None:
         if cue.kind not in self._looks:
             return
         color, count, shake = self._looks[cue.kind]
-        self._bursts.append(
-            _Burst(Vector2(cue.place), cue.words, color, bright=count > 0 and not reduced_motion)
-        )
+        bright = count > 0 and not reduced_motion
+        self._bursts.append(_Burst(Vector2(cue.place), cue.words, color, bright, cue.kind in SMALL))
         if reduced_motion:
             return
         self._shake = max(self._shake, shake)
@@ -72,7 +77,7 @@ class Effects:
             particle.velocity *= math.exp(-4 * dt)
             particle.life -= dt
         for burst in self._bursts:
-            burst.age += dt
+            burst.age += dt * (2 if burst.small else 1)
         self._particles = [particle for particle in self._particles if particle.life > 0]
         self._bursts = [burst for burst in self._bursts if burst.age < BURST_SECONDS]
 
@@ -89,7 +94,8 @@ class Effects:
                 art.glow(screen, place, 80, burst.color, 1 - burst.age / 0.3)
             if burst.words:
                 place.y -= 24 + 36 * art.ease(burst.age / BURST_SECONDS)
-                art.text(screen, burst.words, 34, (8, 8, 16), 500, center=place + Vector2(2, 2))
-                art.text(screen, burst.words, 34, burst.color, 500, center=place)
+                size = 24 if burst.small else 34
+                art.text(screen, burst.words, size, (8, 8, 16), 500, center=place + Vector2(2, 2))
+                art.text(screen, burst.words, size, burst.color, 500, center=place)
         if self._shake > 0.8:
             screen.scroll(*(round(self._random.uniform(-1, 1) * self._shake) for _ in range(2)))

@@ -19,6 +19,19 @@ class View(Protocol):
 
 
 @dataclass(frozen=True)
+class Arcade:
+    """A game's second mode. It has the same view and the same bot."""
+
+    rules: type[Rules[Any]]
+    pack: str
+    pitch: str
+    """For the title screen."""
+    victory: str
+    defeat: str
+    """These two head the results."""
+
+
+@dataclass(frozen=True)
 class Game:
     name: str
     title: str
@@ -34,6 +47,7 @@ class Game:
     bot: Callable[[Any, Hand], Iterator[None]]
     """Plays a round, yielding once a frame."""
     modes: dict[str, dict[str, Any]] = field(
-        default_factory=lambda: {"Play": {}, "Short round": {"short": True}}
+        default_factory=lambda: {"Collect": {}, "Short round": {"short": True}}
     )
-    """The title screen's buttons, and the settings that each changes."""
+    """The title screen's buttons for Collect, and the settings that each changes."""
+    arcade: Arcade | None = None

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from tdg_games.kit.best_scores import BestScores
 from tdg_games.kit.game import Game
 from tdg_games.kit.rules import Settings
 from tdg_runtime import GesturePack, PackError
@@ -30,6 +31,8 @@ class PlayOptions:
     send: tuple[str, ...] = ()
     condition: str | None = None
     practice: bool = False
+    skill: str = "quick"
+    """The bot's."""
 
 
 @dataclass
@@ -38,6 +41,8 @@ class GameSetup:
     options: PlayOptions
     pack: GesturePack
     settings: Settings
+    arcade_pack: GesturePack
+    best_scores: BestScores
     leave: Callable[[], object] = lambda: None
     """Goes back to wherever the player came from."""
 
@@ -59,9 +64,24 @@ class GameSetup:
         prepare_folder(options.out)
         for target in options.send:
             resolve(target)
+        settings, pack = msgspec.structs.replace(settings, **known), pack.with_y_axis("down")
+        settings.check()
+        own = game.arcade and not options.pack and game.arcade.pack != game.pack
+        arcade_pack = GesturePack.builtin(game.arcade.pack) if game.arcade and own else pack
         return cls(
-            game, options, pack.with_y_axis("down"), msgspec.structs.replace(settings, **known)
+            game,
+            options,
+            pack,
+            settings,
+            arcade_pack,
+            BestScores(options.out, game.name, arcade_pack),
         )
+
+    @property
+    def asks_to_collect(self) -> bool:
+        """Whether the command line gave options that only Collect has."""
+        asked = self.options.settings_file or self.options.overrides.keys() - {"difficulty"}
+        return bool(asked) and self.settings.mode == "collect"
 
     def next_seed(self) -> int:
         return random.randrange(10**9) if self.options.seed is None else self.options.seed

@@ -1,21 +1,47 @@
 """A bot's hand on the mouse. It plays only by posting pygame events."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 from pygame import Vector2
 
-from tdg_runtime import Example
+from tdg_games.kit.pace import diagonals
+from tdg_games.kit.rules import Request
+from tdg_runtime import Example, GesturePack
 from tdg_runtime.pygame import fit
 from tdg_runtime.synthetic import perform
 
 FPS = 60
+PACE_SPREAD = 0.25  # the deviation of the logarithm of one person's times
+
+
+class Skill(NamedTuple):
+    pace: float
+    """Seconds for each diagonal of a gesture's box."""
+    sloppiness: float
+    """As `perform` takes it."""
+    reaction: float
+    """Seconds to see what is wanted."""
+
+
+# Pace and sloppiness span those of the people in the `mouse` and `dollar1` sets, which
+# `python -m benchmarks DATA bot_skills` shows beside them. The reactions are a guess.
+SKILLS = {
+    "quick": Skill(0.55, 1.6, 0.35),
+    "usual": Skill(0.8, 2.1, 0.5),
+    "slow": Skill(1.15, 2.9, 0.75),
+}
 
 
 class Hand:
-    def __init__(self, seed: int) -> None:
-        self.rng = np.random.default_rng(seed)
+    """With `takes`, it draws one of those for a gesture, as it is, in place of a synthetic one."""
+
+    def __init__(
+        self, seed: int, skill: str = "quick", takes: Mapping[str, Sequence[Example]] = {}
+    ) -> None:
+        self.rng, self.skill, self._takes = np.random.default_rng(seed), SKILLS[skill], takes
         self.place = Vector2(640, 400)
         self.held = False
         self.progress = 0.0
@@ -32,7 +58,10 @@ class Hand:
     def wait(self, seconds: float) -> Iterator[None]:
         yield from [None] * round(seconds * FPS)
 
-    def glide(self, target: Vector2, seconds: float = 0.35) -> Iterator[None]:
+    def react(self) -> Iterator[None]:
+        yield from self.wait(self.skill.reaction * self.rng.lognormal(0, PACE_SPREAD))
+
+    def glide(self, target: Vector2, seconds: float = 0.3) -> Iterator[None]:
         origin = self.place
         for share in np.linspace(0, 1, round(seconds * FPS) + 1)[1:]:
             self.move(origin.lerp(target, share * share * (3 - 2 * share)))
@@ -47,21 +76,21 @@ class Hand:
     def draw(
         self, example: Example, center: Vector2, size: int, held: bool = True
     ) -> Iterator[None]:
-        area = (
-            pygame.Rect(0, 0, size, size)
-            .move(center - Vector2(size / 2))
-            .clamp((20, 90, 1240, 610))
+        yield from self.trace(self._attempt(example, example, center, size), held)
+
+    def plan(
+        self, pack: GesturePack, request: Request, center: Vector2, size: int
+    ) -> list[np.ndarray]:
+        """An attempt's strokes, with a point for each frame. After a failure it copies the example."""
+        example = pack.examples(request.gesture)[0]
+        takes = None if request.failures else self._takes.get(request.gesture)
+        return self._attempt(
+            example, takes[int(self.rng.integers(len(takes)))] if takes else example, center, size
         )
-        stops = np.cumsum([len(stroke) for stroke in example.strokes])
-        for ideal in np.split(fit(example.points, area), stops[:-1]):
-            length = float(np.hypot(*np.diff(ideal, axis=0).T).sum())
-            sloppiness, seconds = self.rng.uniform(0.8, 2.2), 0.5 + length / size / 4
-            points = (
-                perform(ideal, self.rng, seconds=seconds, sloppiness=sloppiness).points
-                if length
-                else ideal
-            )
-            yield from self.glide(Vector2(*points[0]))
+
+    def trace(self, strokes: Sequence[np.ndarray], held: bool = True) -> Iterator[None]:
+        for number, points in enumerate(strokes):
+            yield from self.glide(Vector2(*points[0]), 0.2 if number else 0.3)
             if held:
                 self.button(True)
             for i, point in enumerate(points):
@@ -71,7 +100,28 @@ class Hand:
             self.progress = 0.0
             if held:
                 self.button(False)
-        yield from self.wait(0.8 if len(stops) > 1 else 1 / FPS)
+        yield from self.wait(0.8 if len(strokes) > 1 else 1 / FPS)
+
+    def _attempt(
+        self, example: Example, drawn: Example, center: Vector2, size: int
+    ) -> list[np.ndarray]:
+        area = (
+            pygame.Rect(0, 0, size, size)
+            .move(center - Vector2(size / 2))
+            .clamp((20, 90, 1240, 610))
+        )
+        strokes = np.split(
+            fit(drawn.points, area), np.cumsum([len(each) for each in drawn.strokes])[:-1]
+        )
+        lengths = np.array([np.hypot(*np.diff(each, axis=0).T).sum() for each in strokes])
+        seconds = self.skill.pace * diagonals(example) * self.rng.lognormal(0, PACE_SPREAD)
+        sloppiness = self.skill.sloppiness * self.rng.uniform(0.6, 1.4) * (drawn is example)
+        return [
+            perform(ideal, self.rng, seconds=seconds * share, sloppiness=sloppiness).points
+            if share
+            else ideal
+            for ideal, share in zip(strokes, lengths / max(lengths.sum(), 1e-9), strict=True)
+        ]
 
     def _post(self, kind: int, **fields: object) -> None:
         position = round(self.place.x), round(self.place.y)

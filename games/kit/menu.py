@@ -20,6 +20,8 @@ class Button:
     rect: pygame.Rect
     key: int | None = None
     chosen: bool = False
+    outlined: bool = False
+    """A quieter way to show a choice, where the focus is shown too."""
 
 
 class Menu:
@@ -61,14 +63,15 @@ class Menu:
                 button.rect.move(0, 2 * (i == self._pressed)),
             )
             fill = theme.accent if lit else mix(theme.panel, theme.text, 0.06)
-            art.panel(screen, rect, fill, min(14, rect.height // 3), None if lit else theme.edge)
+            edge = None if lit else theme.accent if button.outlined else theme.edge
+            art.panel(screen, rect, fill, min(14, rect.height // 3), edge)
             label = button.label if isinstance(button.label, str) else button.label()
-            size = 30 if rect.height >= 48 else 23
+            size = 44 if rect.height >= 64 else 30 if rect.height >= 48 else 23
             art.text(
                 screen,
                 label,
                 size,
-                theme.ground if lit else theme.text,
+                theme.ground if lit else theme.accent if button.outlined else theme.text,
                 rect.width - 14,
                 center=rect.move(0, 1).center,
             )

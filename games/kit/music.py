@@ -1,4 +1,6 @@
-"""The scales and phrases in `assets/music`."""
+"""The scales, phrases and songs in `assets/music`."""
+
+from typing import Literal
 
 import msgspec
 
@@ -21,6 +23,21 @@ class Phrase(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     roughness: float = 0.0
 
 
+class Track(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Its fields are explained in `songs.yaml`."""
+
+    voice: Literal["pluck", "bell", "reed", "bass", "pad", "kick", "snare", "hat"]
+    step: float
+    volume: float
+    notes: str
+
+
+class Song(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    beats: int
+    tracks: tuple[Track, ...]
+
+
+SONGS = read_settings(MUSIC / "songs.yaml", dict[str, Song])
 SCALES = read_settings(MUSIC / "scales.yaml", dict[str, Scale])
 CUES = read_settings(MUSIC / "cues.yaml", dict[str, Phrase])
 TUNE = read_settings(MUSIC / "tune.yaml", Phrase)

@@ -2,12 +2,13 @@
 
 import random
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 import pygame
 from pygame import Vector2
 
+from tdg_games.kit.arcade import Campaign, Difficulty, Run
 from tdg_runtime import GesturePack
 from tdg_runtime.pygame import Report
 from tdg_runtime.recording import Prompt, PromptEnd, Recorder, Stroke
@@ -18,13 +19,15 @@ Positive = Annotated[float, msgspec.Meta(gt=0, le=10_000)]
 
 
 class Settings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    mode: Literal["collect", "arcade"] = "collect"
+    difficulty: Difficulty = "normal"
     samples: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 3
     """How often each gesture is asked for."""
     short: bool = False
     """Stop after ten gestures."""
     tutorial: bool = True
     assist: bool = True
-    """Favour the gestures that are wanted, and show the rest of one that is under way."""
+    """Favour the gesture that is wanted, and after a miss show the rest of it as it is drawn."""
     already: tuple[str, ...] = ()
     """What was asked for before an interruption, and is not asked for again."""
     inflation: Annotated[float, msgspec.Meta(ge=0.1, le=10)] = 1.0
@@ -33,6 +36,9 @@ class Settings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         """How many requests a round has."""
         whole = gestures * self.samples
         return (min(whole, SHORT_ROUND) if self.short else whole) - len(self.already)
+
+    def check(self) -> None:
+        """Raise now if a file that they name would stop play later."""
 
 
 GameSettings = TypeVar("GameSettings", bound=Settings)
@@ -54,27 +60,35 @@ class Request:
     gesture: str
     opened: float
     attempts: int = 0
+    failures: int = 0
 
 
 class Rules(Generic[GameSettings]):
-    """One round. Subclasses override the methods from `step` to `key`."""
+    """One round. Subclasses override the methods from `step` to `hint`. Those of Arcade have a `campaign`."""
 
     continuous = False
+    campaign: ClassVar[Campaign | None] = None
 
     def __init__(
         self, settings: GameSettings, pack: GesturePack, seed: int, recorder: Recorder
     ) -> None:
         self.settings, self.pack, self.recorder = settings, pack, recorder
         self.random = random.Random(seed)
+        self.run = Run(self.campaign, pack, settings.difficulty) if self.campaign else None
         self.now = 0.0
         self.cues: list[Cue] = []
         self.camera = Vector2()
         self.drawing = False
         """Whether a gesture stroke is under way."""
+        self.mid_drawing = False
+        """From a drawing's first press until it has been judged."""
+        self.meant: Request | None = None
+        """What was `current` at that press, before anything was known of the drawing."""
         self.score = self.completed = self.first_tries = self.first_hits = 0
         self.deck = self._deal()
         self.total = len(self.deck)
         self._prompts = self._strokes = 0
+        self._bag: list[str] = []
 
     def step(self, dt: float) -> None:
         """Move the world on."""
@@ -96,9 +110,15 @@ class Rules(Generic[GameSettings]):
         """Take a key press or a turn of the mouse wheel."""
 
     @property
+    def current(self) -> Request | None:
+        """What a stroke that began now would be an attempt at."""
+        return None
+
+    @property
     def expected(self) -> set[str]:
         """The gestures that would do some good now."""
-        return set()
+        request = self.meant if self.mid_drawing else self.current
+        return {request.gesture} if request else set()
 
     @property
     def hint(self) -> str:
@@ -110,8 +130,18 @@ class Rules(Generic[GameSettings]):
         return self.settings.tutorial and not self.completed
 
     @property
+    def needs_guide(self) -> bool:
+        """Never for a first attempt outside the tutorial, since those are what is measured."""
+        return self.learning or bool(self.meant and self.meant.failures)
+
+    @property
     def done(self) -> bool:
-        return self.completed >= self.total
+        return self.run.outcome is not None if self.run else self.completed >= self.total
+
+    @property
+    def share(self) -> float:
+        """How much of the round has been played."""
+        return self.run.share if self.run else self.completed / self.total
 
     @property
     def accuracy(self) -> float:
@@ -123,26 +153,70 @@ class Rules(Generic[GameSettings]):
         return self.accuracy
 
     def results(self) -> dict[str, str]:
-        return {
-            "Score": f"{self.score:,}",
-            "Right first time": f"{self.first_hits} of {self.first_tries}",
-        }
+        # With no button, other movement may have been taken for a first attempt.
+        right = f"{'at least ' * self.continuous}{self.first_hits} of {self.first_tries}"
+        found = {"Score": f"{self.score:,}", "Right first time": right}
+        if run := self.run:
+            reached = (
+                "the end"
+                if run.outcome == "won"
+                else f"stage {run.number + 1} of {len(run.stages)}"
+            )
+            found |= {"Best combo": str(run.best_combo), "Reached": reached}
+        return found
+
+    def begin_drawing(self) -> None:
+        if not self.mid_drawing:
+            self.mid_drawing, self.meant = True, self.current
+
+    def end_drawing(self) -> None:
+        self.mid_drawing, self.meant = False, None
+
+    def pick(self, count: int = 1) -> list[str]:
+        """Gestures for Arcade: each of the stage's in turn, and none twice running if there are others."""
+        names, picked = self.run.gestures if self.run else list(self.pack), list[str]()
+        while len(picked) < count:
+            self._bag = self._bag or self.random.sample(names, len(names))
+            if [name := self._bag.pop()] != picked[-1:] or len(names) == 1:
+                picked.append(name)
+        return picked
+
+    def earn(self, points: int, place: Vector2, kind: str = "success", words: str = "") -> None:
+        """In Arcade, it adds to the combo, which multiplies it."""
+        if run := self.run:
+            points, before = points * run.multiplier, run.multiplier
+            run.extend_combo()
+            if run.multiplier > before:
+                self.cues.append(Cue("combo", place + Vector2(0, -40), f"combo x{run.multiplier}"))
+        self.score += points
+        self.cues.append(Cue(kind, Vector2(place), words or f"+{points}"))
 
     def ask(self, gesture: str) -> Request:
         self._prompts += 1
         self.recorder.write(Prompt(self.now, self._prompts, gesture))
         return Request(self._prompts, gesture, self.now)
 
-    def settle(self, request: Request, success: bool) -> None:
-        self.recorder.write(PromptEnd(self.now, request.id, "done" if success else "given up"))
+    def settle(self, request: Request, success: bool, again: bool = False) -> None:
+        """With `again`, the gesture goes back in the deck."""
+        if again:
+            self.deck.append(request.gesture)
+        outcome: Any = "asked again" if again else "done" if success else "given up"
+        self.recorder.write(PromptEnd(self.now, request.id, outcome))
 
-    def log(self, event: Any, request: Request | None) -> int:
-        """Record a stroke as an attempt at `request`, or with `None` as of unknown intent."""
+    def log(self, event: Any, request: Request | None, prompt: Request | None = None) -> int:
+        """Record a stroke as an attempt at `request`, or with `None` as of unknown intent.
+
+        What is recorded and counted is what the plain recogniser made of it, which the round adds to
+        the event. `prompt` is what was being asked for, if the stroke is not known to answer it.
+        """
+        name, confidence = getattr(event, "plain", (event.name, event.confidence))
+        guided, prompt = getattr(event, "guided", False), request or prompt
         self._strokes += 1
         if request:
             request.attempts += 1
-            self.first_tries += request.attempts == 1
-            self.first_hits += request.attempts == 1 and event.name == request.gesture
+            counts = request.attempts == 1 and not guided
+            self.first_tries += counts
+            self.first_hits += counts and name == request.gesture
         stroke = Stroke(
             self.now,
             self._strokes,
@@ -151,11 +225,12 @@ class Rules(Generic[GameSettings]):
             event.points.tolist(),
             not self.continuous,
             intended=request.gesture if request else None,
-            prompt=request.id if request else None,
+            prompt=prompt.id if prompt else None,
             attempt=request.attempts if request else None,
-            recognized=event.name or None,
-            confidence=event.confidence,
+            recognized=name or None,
+            confidence=confidence,
             breaks=event.breaks,
+            guided=guided,
         )
         self.recorder.write(stroke)
         return self._strokes
@@ -171,15 +246,18 @@ class Rules(Generic[GameSettings]):
         self.log(event, request)
         if request is None or event.name == request.gesture:
             return request is not None
+        request.failures += 1
+        if self.run:
+            self.run.combo = 0
         near = event.nearest == request.gesture and event.confidence > 0.05
-        words = (
-            "so close"
-            if near
-            else f"that was {event.name.replace('_', ' ')}"
-            if event.name
-            else "fizzle"
+        other = f"that was {event.name.replace('_', ' ')}" if event.name else "fizzle"
+        self.cues.append(
+            Cue(
+                "near miss" if near else "miss",
+                self.camera + event.center,
+                "so close" if near else other,
+            )
         )
-        self.cues.append(Cue("near miss" if near else "miss", self.camera + event.center, words))
         return False
 
     def _deal(self) -> list[str]:

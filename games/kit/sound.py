@@ -1,20 +1,30 @@
-"""Every sound is synthesised from the game's scale. Without an audio device, all is silent."""
+"""Plays the cues and the music. Without an audio device, all is silent."""
 
-import numpy as np
+from collections.abc import Iterable
+
 import pygame
 
-from tdg_games.kit.music import CUES, TUNE, Phrase, Scale
+from tdg_games.kit.arcade import Run, Stage
+from tdg_games.kit.music import CUES, SONGS, TUNE
+from tdg_games.kit.synthesiser import RATE, phrase_samples, song_samples
 from tdg_games.kit.theme import Theme
+
+CUE_VOLUME, TUNE_VOLUME, SONG_VOLUME = 0.6, 0.14, 0.42
 
 
 class Speaker:
     def __init__(self, enabled: bool) -> None:
         self._muted = False
-        self._sounds: dict[str, pygame.mixer.Sound] = {}
+        self._cues: dict[str, pygame.mixer.Sound] = {}
+        self._songs: dict[Stage, pygame.mixer.Sound] = {}
+        self._tune: pygame.mixer.Sound | None = None
         self._theme: Theme | None = None
+        self._playing: tuple[Stage, int] | None = None
+        """The stage whose song it is, and how often that has been played through."""
         try:
             if enabled:
-                pygame.mixer.init(22050, -16, 1, 512, allowedchanges=0)
+                pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
+                pygame.mixer.set_reserved(1)  # for the music
         except (pygame.error, NotImplementedError):
             enabled = False
         self._enabled = enabled
@@ -27,35 +37,48 @@ class Speaker:
         self._muted = not self._muted
         self._set_volumes()
 
-    def tune_to(self, theme: Theme) -> None:
-        if not self._enabled or theme == self._theme:
+    def tune_to(self, theme: Theme, stages: Iterable[Stage] = ()) -> None:
+        """Play the background tune on its scale, and make the stages' songs now, not in mid-play."""
+        if not self._enabled:
             return
-        pygame.mixer.stop()
-        self._theme = theme
-        self._sounds = {name: _synthesise(theme.scale, phrase) for name, phrase in CUES.items()}
-        self._sounds["music"] = _synthesise(theme.scale, TUNE, looped=True)
+        if changed := theme != self._theme:
+            self._theme, self._songs = theme, {}
+            self._cues = {
+                name: _sound(phrase_samples(theme.scale, each)) for name, each in CUES.items()
+            }
+            self._tune = _sound(phrase_samples(theme.scale, TUNE, looped=True))
+        for stage in set(stages) - self._songs.keys():
+            self._songs[stage] = _sound(
+                song_samples(theme.scale, SONGS[stage.song], stage.tempo, stage.tracks)
+            )
         self._set_volumes()
-        self._sounds["music"].play(loops=-1, fade_ms=1500)
+        if self._tune and (changed or self._playing):
+            self._playing = None
+            pygame.mixer.Channel(0).play(self._tune, loops=-1, fade_ms=1500)
+
+    def follow(self, run: Run) -> None:
+        """Call it every frame. The game's clock starts each repeat, so the two cannot drift apart."""
+        wanted = run.stage, int(run.beats // SONGS[run.stage.song].beats)
+        if run.stage in self._songs and wanted != self._playing:
+            self._playing = wanted
+            pygame.mixer.Channel(0).play(self._songs[run.stage], loops=-1)
+
+    def hold(self, held: bool) -> None:
+        """Stop a stage's song where it is, or go on from there."""
+        if self._playing:
+            channel = pygame.mixer.Channel(0)
+            (channel.pause if held else channel.unpause)()
 
     def play(self, cue: str) -> None:
-        if cue in self._sounds:
-            self._sounds[cue].play()
+        if cue in self._cues:
+            self._cues[cue].play()
 
     def _set_volumes(self) -> None:
-        for name, sound in self._sounds.items():
-            sound.set_volume(0 if self._muted else 0.14 if name == "music" else 0.6)
+        groups = self._cues.values(), [self._tune] if self._tune else [], self._songs.values()
+        for sounds, volume in zip(groups, (CUE_VOLUME, TUNE_VOLUME, SONG_VOLUME), strict=True):
+            for sound in sounds:
+                sound.set_volume(0 if self._muted else volume)
 
 
-def _synthesise(scale: Scale, phrase: Phrase, looped: bool = False) -> pygame.mixer.Sound:
-    degrees, gap, length = phrase.degrees, phrase.gap, phrase.length
-    rate = pygame.mixer.get_init()[0]
-    t = np.arange(int(length * rate)) / rate
-    envelope = np.minimum(t / 0.006, 1) * np.exp(-4 * t / length) * (1 - t / length)
-    rumble = np.convolve(np.random.default_rng(0).uniform(-1, 1, len(t)), np.ones(6) / 3, "same")
-    wave = np.zeros(int(gap * len(degrees) * rate) + (0 if looped else len(t)))
-    for i, degree in enumerate(degrees):
-        octave, step = divmod(degree, len(scale.semitones))
-        phase = 2 * np.pi * t * scale.root * 2 ** (octave + scale.semitones[step] / 12)
-        note = np.sin(phase) + 0.3 * np.sin(2 * phase) * envelope + phrase.roughness * rumble
-        wave[(np.arange(len(t)) + int(i * gap * rate)) % len(wave)] += note * envelope
-    return pygame.mixer.Sound(buffer=(wave / np.abs(wave).max() * 18000).astype(np.int16).tobytes())
+def _sound(samples: bytes) -> pygame.mixer.Sound:
+    return pygame.mixer.Sound(buffer=samples)

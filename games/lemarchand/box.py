@@ -1,7 +1,7 @@
 """The box, and the four wheels under its corners. Angles are degrees, clockwise on screen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pygame import Vector2
 
@@ -29,6 +29,8 @@ class Wheel:
     symbols: list[str]
     angle: float = 0.0
     goal: float = 0.0
+    flashes: list[float] = field(default_factory=lambda: [0.0] * SLOTS)
+    """For each slot, from 1 as it is etched to 0."""
 
     @property
     def center(self) -> Vector2:
@@ -38,6 +40,9 @@ class Wheel:
     def inner_slot(self) -> int:
         """The slot that is under the box once the wheel has settled."""
         return round(-self.goal / PITCH) % SLOTS
+
+    def etch(self, slot: int, symbol: str) -> None:
+        self.symbols[slot], self.flashes[slot] = symbol, 1.0
 
     def place(self, slot: int) -> Vector2:
         return self.center + Vector2(-SLOT_RADIUS, 0).rotate(
@@ -75,6 +80,10 @@ class PuzzleBox:
     def slots(self) -> list[tuple[Wheel, int]]:
         return [(wheel, slot) for wheel in self.wheels for slot in range(SLOTS)]
 
+    @property
+    def symbols(self) -> list[str]:
+        return [symbol for wheel in self.wheels for symbol in wheel.symbols]
+
     def place_of(self, symbol: str) -> Vector2:
         """Where a symbol is; of several, the one furthest from under the box."""
         places = [wheel.place(slot) for wheel, slot in self.slots if wheel.symbols[slot] == symbol]
@@ -87,6 +96,7 @@ class PuzzleBox:
             self._goal = round(self._goal / 90) * 90
         self.angle += (self._goal - self.angle) * pull
         for wheel in self.wheels:
+            wheel.flashes = [max(each - 1.5 * dt, 0) for each in wheel.flashes]
             if not any(wheel is each for each in held):
                 idle = wheel is not self.selected
                 wheel.goal = (

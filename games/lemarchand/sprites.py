@@ -1,6 +1,7 @@
 """The brass, the stone and the hands."""
 
 import math
+import random
 from functools import cache
 
 import pygame
@@ -8,7 +9,7 @@ from pygame import Vector2
 
 from tdg_games.kit import art
 from tdg_games.kit.music import SCALES
-from tdg_games.kit.theme import CANVAS, Theme, mix
+from tdg_games.kit.theme import CANVAS, RGB, Theme, mix
 from tdg_games.lemarchand.box import (
     CENTER,
     SLOT_RADIUS,
@@ -28,7 +29,13 @@ THEME = Theme(
 )
 LACQUER = (30, 16, 22)
 BRASS = mix(THEME.accent, LACQUER, 0.4)
-FLESH, SHADE = (176, 178, 196), (104, 98, 130)
+# For each look of arm: its skin, the shade on that, and its size.
+LOOKS: dict[str, tuple[RGB, RGB, float]] = {
+    "plain": ((176, 178, 196), (104, 98, 130), 1),
+    "swift": ((160, 224, 178), (70, 130, 112), 1),
+    "gauntlet": ((232, 190, 110), (138, 96, 52), 1),
+    "engineer": ((232, 128, 128), (128, 42, 62), 1.75),
+}
 BOX_STEP = 5  # degrees between the box's pictures
 HAND_FRAMES = 4
 ARM_LENGTH = 460
@@ -109,10 +116,11 @@ def box(angle: int) -> pygame.Surface:
 
 
 @cache
-def _level_hand(frame: int) -> pygame.Surface:
+def _level_hand(look: str, frame: int) -> pygame.Surface:
     """It reaches to the left, from a palm in the middle of the picture."""
-    canvas, middle = art.Canvas(150, 150, SHADE), Vector2(75)
-    for color, grow in ((SHADE, 4), (FLESH, 0)):
+    flesh, shade, size = LOOKS[look]
+    canvas, middle = art.Canvas(150, 150, shade, size), Vector2(75)
+    for color, grow in ((shade, 4), (flesh, 0)):
         for i, (angle, length) in enumerate(((-36, 56), (-13, 66), (9, 68), (31, 60), (78, 50))):
             curl = (frame + i) % HAND_FRAMES
             flex = min(curl, HAND_FRAMES - curl)
@@ -127,21 +135,22 @@ def _level_hand(frame: int) -> pygame.Surface:
 
 
 @cache
-def hand(lane: float, frame: int) -> pygame.Surface:
-    return art.packed(pygame.transform.rotozoom(_level_hand(frame), -lane, 1))
+def hand(look: str, lane: float, frame: int) -> pygame.Surface:
+    return art.packed(pygame.transform.rotozoom(_level_hand(look, frame), -lane, 1))
 
 
 @cache
-def _level_arm() -> pygame.Surface:
-    canvas = art.Canvas(ARM_LENGTH, 100, SHADE)
+def _level_arm(look: str) -> pygame.Surface:
+    flesh, shade, size = LOOKS[look]
+    canvas = art.Canvas(ARM_LENGTH, 100, shade, size)
     spine = [
         (Vector2(x, 50 + min(x / 12, 14) * math.sin(x / 52)), 17 + x / 38)
         for x in range(0, ARM_LENGTH + 1, 10)
     ]
     for color, left, right in (
-        (SHADE, -1.12, 1.12),
-        (mix(FLESH, SHADE, 0.35), -0.95, 0.95),
-        (FLESH, -0.7, 0.4),
+        (shade, -1.12, 1.12),
+        (mix(flesh, shade, 0.35), -0.95, 0.95),
+        (flesh, -0.7, 0.4),
     ):
         one_side = [point + Vector2(0, width * left) for point, width in spine]
         canvas.polygon(
@@ -149,12 +158,30 @@ def _level_arm() -> pygame.Surface:
             *one_side,
             *(point + Vector2(0, width * right) for point, width in reversed(spine)),
         )
+    for point, width in spine[4::4] if look in ("gauntlet", "engineer") else ():
+        canvas.line(
+            shade, 3, point - Vector2(0, width), point + Vector2(4, 0), point + Vector2(0, width)
+        )
     return canvas.finish()
 
 
 @cache
-def arm(lane: float) -> pygame.Surface:
-    return art.packed(pygame.transform.rotozoom(_level_arm(), -lane, 1))
+def arm(look: str, lane: float) -> pygame.Surface:
+    return art.packed(pygame.transform.rotozoom(_level_arm(look), -lane, 1))
+
+
+@cache
+def cracks(count: int) -> pygame.Surface:
+    """They spread from the middle of the box, the same ones first."""
+    canvas, chance = art.Canvas(240, 240, THEME.ink), random.Random(5)
+    for i in range(count):
+        kinks = [
+            Vector2(reach, 0).rotate(i * 137 + chance.uniform(-14, 14)) + Vector2(120)
+            for reach in range(12, 116, 17)
+        ]
+        canvas.line(LACQUER, 6, *kinks)
+        canvas.line(THEME.ink, 2, *kinks)
+    return canvas.finish()
 
 
 @cache

@@ -6,6 +6,7 @@ import pygame
 
 from tdg_games.kit import art
 from tdg_games.kit.theme import RGB, mix
+from tdg_games.sleepy_town.people import SIZES
 from tdg_games.sleepy_town.scenery import LEAF, THEME
 
 SKINS = [(246, 212, 186), (206, 152, 116), (150, 104, 80), (232, 188, 150)]
@@ -15,11 +16,16 @@ PYJAMAS = [
     mix(THEME.accent, THEME.danger, 0.3),
     mix(THEME.ink, THEME.danger, 0.45),
 ]
+CLOTHES: dict[str, RGB] = {
+    "jogger": (120, 226, 170),
+    "owl": (178, 132, 96),
+    "mayor": (104, 72, 168),
+}
 STRIDES = (0, 4, 0, -4)
 
 
-def _body(clothes: RGB, skin: RGB, stride: int) -> art.Canvas:
-    canvas = art.Canvas(56, 76, THEME.ground)
+def _body(clothes: RGB, skin: RGB, stride: int, size: float = 1) -> art.Canvas:
+    canvas = art.Canvas(56, 76, THEME.ground, size)
     for x in (23 + stride, 33 - stride):
         canvas.ellipse(mix(clothes, THEME.ground, 0.5), x - 5, 67, 11, 7)
     canvas.polygon(clothes, (19, 42), (37, 42), (42, 66), (28, 70), (14, 66))
@@ -47,17 +53,24 @@ def leopold(frame: int, facing: int) -> pygame.Surface:
 
 
 @cache
-def citizen(outfit: int, frame: int, facing: int, asleep: bool = False) -> pygame.Surface:
-    clothes, skin = PYJAMAS[outfit], SKINS[outfit]
-    canvas = _body(clothes, skin, STRIDES[frame])
-    for y in (52, 59):
+def citizen(
+    look: str, outfit: int, frame: int, facing: int, asleep: bool = False
+) -> pygame.Surface:
+    clothes, skin = CLOTHES.get(look, PYJAMAS[outfit]), SKINS[outfit]
+    canvas = _body(clothes, skin, STRIDES[frame], SIZES.get(look, 1))
+    if look == "mayor":
+        canvas.line(THEME.danger, 5, (20, 46), (38, 63))
+        canvas.circle(THEME.accent, (30, 55), 4)
+    for y in (52, 59) if look in ("plain", "child") else ():
         canvas.line(mix(clothes, THEME.text, 0.5), 2.2, (18, y), (38, y))
     if not asleep:
         canvas.line(mix(clothes, THEME.ground, 0.15), 6, (30, 48), (45, 47 + STRIDES[frame] / 2))
         canvas.circle(skin, (48, 47 + STRIDES[frame] / 2), 3.5)
-    canvas.polygon(clothes, (16, 28), (17, 18), (7, 22), (14, 12), (30, 14), (40, 28))
-    canvas.line(THEME.text, 4, (17, 27), (39, 27))
-    canvas.circle(THEME.text, (7, 24), 4)
+    _add_hat(canvas, look, clothes)
+    if look == "owl" and not asleep:
+        canvas.circle(THEME.text, (53, 44), 3, 1.2)
+        canvas.box(THEME.text, 43, 38, 9, 12, radius=2)
+        canvas.line(THEME.dim, 1.3, (47, 35), (49, 32), (46, 29), (48, 26))
     for x in (26, 35):
         if asleep:
             canvas.line(THEME.ground, 1.4, (x - 3, 35), (x, 37), (x + 3, 35))
@@ -68,17 +81,33 @@ def citizen(outfit: int, frame: int, facing: int, asleep: bool = False) -> pygam
     return _facing(canvas, facing)
 
 
-@cache
-def sleeper(outfit: int, facing: int, tilt: int) -> pygame.Surface:
-    return pygame.transform.rotozoom(citizen(outfit, 0, facing, asleep=True), tilt * facing, 1)
+def _add_hat(canvas: art.Canvas, look: str, clothes: RGB) -> None:
+    hair = (96, 62, 58)
+    if look == "mayor":
+        canvas.box(clothes, 18, 3, 20, 22, radius=2)
+        canvas.box(THEME.danger, 18, 18, 20, 5)
+        canvas.line(clothes, 4, (12, 25), (44, 25))
+        canvas.line(THEME.text, 3, (23, 44), (30, 41), (38, 44))
+    elif look == "jogger":
+        canvas.polygon(hair, (16, 28), (13, 17), (21, 20), (24, 13), (30, 19), (37, 16), (40, 28))
+        canvas.line(THEME.danger, 4, (17, 28), (39, 28))
+        canvas.line(THEME.danger, 2.5, (16, 28), (6, 25))
+        canvas.line(THEME.text, 3, (28, 47), (28, 66))
+    elif look == "owl":
+        canvas.polygon(
+            hair, (14, 38), (12, 12), (22, 20), (34, 20), (43, 12), (41, 30), (28, 26), (20, 30)
+        )
+    else:
+        canvas.polygon(clothes, (16, 28), (17, 18), (7, 22), (14, 12), (30, 14), (40, 28))
+        canvas.line(THEME.text, 4, (17, 27), (39, 27))
+        canvas.circle(THEME.text, (7, 24), 4)
 
 
 @cache
-def bubble(size: int, color: RGB) -> pygame.Surface:
-    canvas = art.Canvas(size, size + 10, color)
-    canvas.polygon(color, (size / 2 - 8, size - 2), (size / 2 + 8, size - 2), (size / 2, size + 9))
-    canvas.box(color, 0, 0, size, size, radius=size / 4)
-    return canvas.finish()
+def sleeper(look: str, outfit: int, facing: int, tilt: int) -> pygame.Surface:
+    return pygame.transform.rotozoom(
+        citizen(look, outfit, 0, facing, asleep=True), tilt * facing, 1
+    )
 
 
 @cache

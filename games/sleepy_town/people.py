@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from pygame import Vector2
 
 from tdg_games.kit.rules import Request
-from tdg_games.sleepy_town.town import Town
+from tdg_games.sleepy_town.town import Kind, Town
 
 SIGHT = 400
 MEMORY = 5.0  # seconds for which a citizen chases Leopold out of sight
 ARMS_LENGTH = 34
-ATTACK_INTERVAL = 1.6
+RECOVERY = 3.5  # seconds after a blow, for the first part of which a citizen staggers back
+STAGGER_SECONDS, STAGGER_SPEED = 0.5, 220
+SIZES = {"child": 0.75, "mayor": 1.7}
 LONGEST_ROUTE = 600  # waypoints
 
 
@@ -52,11 +54,25 @@ class Citizen(Walker):
     request: Request
     outfit: int
     goal: Vector2
+    kind: Kind
+    wishes: list[str]
+    """The spells that they need after this one."""
+    bubble: Vector2
+    lured_until: float = 0.0
+    """Until when they are left to walk into a spell that has been cast."""
     alert: float = 0.0
     """Seconds of chasing left."""
     cooldown: float = 0.0
     asleep_for: float = 0.0
     _until_thought: float = 0.0
+    _staggering: float = 0.0
+
+    @property
+    def size(self) -> float:
+        return SIZES.get(self.kind.look, 1)
+
+    def reel(self) -> None:
+        self._staggering = STAGGER_SECONDS
 
     def step(
         self, town: Town, leopold: Vector2, speed: float, chance: random.Random, dt: float
@@ -75,11 +91,18 @@ class Citizen(Walker):
             elif self.place.distance_to(self.goal) < 10 or chance.random() < 0.04:
                 # They drift towards Leopold, so that he never has to search the town.
                 self.goal = town.spot_near(self.place.move_towards(leopold, 160), 0, 200, chance)
-        if self.alert <= 0:
+        speed *= self.kind.speed
+        if self._staggering > 0:
+            self._staggering -= dt
+            self.place = town.walk(
+                self.place, self.place.move_towards(leopold, -12), STAGGER_SPEED * dt
+            )
+        elif self.alert <= 0:
             self.walk(town, self.goal, speed * 0.7 * dt)
-        elif gap > ARMS_LENGTH:
+        elif gap > ARMS_LENGTH * self.size:
             self.walk(town, leopold, speed * dt)
         elif self.cooldown <= 0:
-            self.cooldown = ATTACK_INTERVAL
+            self.cooldown = RECOVERY
+            self.reel()
             return True
         return False

@@ -1,5 +1,11 @@
+"""The town's rules, and a round of Collect.
+
+One citizen at a time is aimed at, and has a golden bubble. A stroke is an attempt at that citizen's
+gesture, so its label is settled as it begins, whatever the recogniser then makes of it.
+"""
+
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Annotated, Any
 
@@ -8,24 +14,32 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
-from tdg_games.kit.rules import MOST_ATTEMPTS, Cue, Positive, Rules, Settings
+from tdg_games.kit.arcade import FULL_HEALTH
+from tdg_games.kit.rules import MOST_ATTEMPTS, Cue, Positive, Request, Rules, Settings
 from tdg_games.kit.theme import CANVAS
+from tdg_games.sleepy_town import bubbles
 from tdg_games.sleepy_town.people import Citizen, Leopold
-from tdg_games.sleepy_town.town import BOUNDS, Town
+from tdg_games.sleepy_town.town import BOUNDS, LEVEL, Kind, Town
 from tdg_runtime.pygame import Report
 
-HALO = 50
-AIM_RANGE = 320  # pixels from a stroke to the citizen that it is meant for
-CLEARLY_NEARER = 1.25
-SPELL_REACH = 26
-MOST_SPELLS = 6
-FULL_HEALTH, BLOW, HEALING = 100, 10, 30
+HALO = 50  # pixels, as are the next four
+SPELL_REACH = 30
+TAP_REACH = 56
+ELBOW_ROOM = 56
 PANNING_AREA = CANVAS.inflate(-260, -240)  # a route that leaves it moves the camera
+MOST_SPELLS = 6
+HEALING = 30
+NOTICE = 0.2  # seconds; a stroke that begins sooner after the aim moved cannot be an answer to it
+LURE_SECONDS = 3.0  # for which the aim leaves a citizen whose spell has been cast
+WATCHING = 0.35  # of their speed, at which a citizen comes on while their spell is being drawn
+CATCHES = ("", "Double!", "Triple!", "Slumber party!")
 
 
 class TownSettings(Settings):
     citizens: Annotated[int, msgspec.Meta(ge=1, le=12)] = 5
-    """How many are awake at once, by the end of a round."""
+    """The most that are awake at once, by the end of a round."""
+    citizen_interval: Positive = 4.5
+    """Seconds between citizens. A person needs 3 to 4 for one of `town`'s gestures."""
     citizen_speed: Positive = 58
     """Pixels a second."""
     leopold_speed: Positive = 220
@@ -36,26 +50,20 @@ class TownSettings(Settings):
 class Spell:
     name: str
     points: np.ndarray
-    meant: str | None
     age: float = 0.0
+    caught: list[Citizen] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         arcs = np.r_[0, np.hypot(*np.diff(self.points, axis=0).T).cumsum()]
         along = np.linspace(0, arcs[-1], min(int(arcs[-1] / 12) + 2, 500))
         self._beads = np.interp(along, arcs, self.points @ (1, 1j))
 
-    def touches(self, place: Vector2) -> bool:
-        return bool(np.abs(self._beads - complex(*place)).min() < SPELL_REACH)
-
-
-def _nearest(place: Vector2, places: dict[Citizen, Vector2]) -> Citizen | None:
-    """The nearest citizen, unless one who wants another gesture is about as near."""
-    gaps = {citizen: place.distance_to(where) for citizen, where in places.items()}
-    nearest = min(gaps, key=gaps.__getitem__, default=None)
-    if nearest is None or gaps[nearest] > AIM_RANGE:
-        return None
-    rivals = (each for each in gaps if each.request.gesture != nearest.request.gesture)
-    return None if any(gaps[each] < gaps[nearest] * CLEARLY_NEARER for each in rivals) else nearest
+    def catches(self, citizen: Citizen) -> bool:
+        if self.name != citizen.request.gesture or citizen in self.caught:
+            return False
+        return bool(
+            np.abs(self._beads - complex(*citizen.place)).min() < SPELL_REACH * citizen.size
+        )
 
 
 class TownRules(Rules[TownSettings]):
@@ -68,17 +76,26 @@ class TownRules(Rules[TownSettings]):
         self.asleep: list[Citizen] = []
         self.spells: list[Spell] = []
         self.health_packs: list[Vector2] = []
-        self.health, self.faints = FULL_HEALTH, 0
+        self.faints = 0
         self.aimed: Citizen | None = None
-        """The citizen nearest to the pointer, who is shown larger. It holds during a stroke."""
-        self._aims: dict[str, dict[Citizen, Vector2]] = {}
-        """Where the citizens stood when each stroke began."""
+        """It never changes in the middle of a drawing, unless they fall asleep."""
+        self._health: float = FULL_HEALTH
+        self._aim_moved = -math.inf
         self._router: Report | None = None
         self._until_citizen = self._until_pack = 0.0
 
     @property
-    def expected(self) -> set[str]:
-        return {citizen.request.gesture for citizen in self.awake}
+    def health(self) -> float:
+        return self._health
+
+    @property
+    def pace(self) -> float:
+        """What every citizen's speed is multiplied by."""
+        return 1.0
+
+    @property
+    def current(self) -> Request | None:
+        return self.aimed.request if self.aimed and self.now - self._aim_moved >= NOTICE else None
 
     @property
     def hint(self) -> str:
@@ -88,50 +105,26 @@ class TownRules(Rules[TownSettings]):
             return "Draw a route out of Leopold's halo, and he will run along it."
         if self.spells:
             return "Lead the citizen across your spell."
-        return "Draw the citizen's shape on the ground in their way, from its dot."
+        return "Draw the golden shape on the ground in the citizen's way, from its dot."
 
     def step(self, dt: float) -> None:
         self._move_camera(dt)
         if self._router:
             self.leopold.extend_route(self.town, self.camera + Vector2(self._router.position))
         self.leopold.run(self.town, self.settings.leopold_speed * dt)
-        self._populate(dt)
-        for citizen in self.awake.copy():
-            if (
-                citizen.step(
-                    self.town, self.leopold.place, self.settings.citizen_speed, self.random, dt
-                )
-                and not self.learning
-            ):
-                self._hurt()
-            spell = next(
-                (
-                    each
-                    for each in self.spells
-                    if each.name == citizen.request.gesture and each.touches(citizen.place)
-                ),
-                None,
-            )
-            if spell:
-                self._put_to_sleep(citizen, spell)
-        for a, b in combinations(
-            self.awake, 2
-        ):  # they keep apart, so that their shapes can be read
-            if 0 < a.place.distance_to(b.place) < 74:
-                a.place = self.town.walk(a.place, a.place.move_towards(b.place, -4), 45 * dt)
+        if not self.learning or (not self.awake and self.leopold.walked > 100):
+            self.populate(dt)
+        self._move_citizens(dt)
+        self._aim()
+        bubbles.arrange(self.awake, self.aimed, self.leopold.place, self.camera, dt)
         for spell in self.spells:
             spell.age += dt
         for sleeper in self.asleep:
             sleeper.asleep_for += dt
         self.spells = [
-            spell for spell in self.spells[-MOST_SPELLS:] if spell.age < self.settings.spell_seconds
+            each for each in self.spells[-MOST_SPELLS:] if each.age < self.settings.spell_seconds
         ]
-        for pack in [
-            each for each in self.health_packs if each.distance_to(self.leopold.place) < HALO
-        ]:
-            self.health_packs.remove(pack)
-            self.health = min(self.health + HEALING, FULL_HEALTH)
-            self.cues.append(Cue("pickup", pack, f"+{HEALING} health"))
+        self._tend_health_packs(dt)
 
     def claim(self, report: Report) -> bool:
         if self.leopold.place.distance_to(self.camera + Vector2(report.position)) > HALO:
@@ -140,68 +133,136 @@ class TownRules(Rules[TownSettings]):
         return True
 
     def point(self, report: Report, claimed: bool) -> None:
-        place = self.camera + Vector2(report.position)
         if claimed:
-            self.leopold.extend_route(self.town, place)
+            self.leopold.extend_route(self.town, self.camera + Vector2(report.position))
             self._router = None if report.action == "release" else report
-        elif report.action in ("hover", "press"):
-            self.aimed = _nearest(place, self._places)
-            if report.action == "press":
-                self._aims[report.source] = self._places
 
     def let_go(self) -> None:
         self._router = None
-        self._aims.clear()
 
     def gesture(self, event: pygame.event.Event) -> None:
-        aimed = self._meant(event)
-        request = aimed.request if aimed else None
+        request, place = self.meant, self.camera + event.center
         success = self.judge(event, request)
-        if event.name:
-            self.spells.append(
-                Spell(event.name, event.points + self.camera, request.gesture if request else None)
-            )
-            self.cues.append(Cue("prompt", self.camera + event.center))
-        elif event.nearest and not request:
-            self.cues.append(Cue("miss", self.camera + event.center, "fizzle"))
-        if aimed and request and not success and request.attempts >= MOST_ATTEMPTS:
-            self._put_to_sleep(aimed, None)
+        if not event.nearest:
+            self._aim_by_tap(place)
+        elif success or (event.name and not request):
+            self.spells.append(Spell(event.name, event.points + self.camera))
+            self.cues.append(Cue("prompt", place))
+            for citizen in self.awake:
+                if citizen.request.gesture == event.name:
+                    citizen.lured_until = self.now + LURE_SECONDS
+        elif not request:
+            self.cues.append(Cue("miss", place, "fizzle"))
+        elif (
+            self.aimed
+            and self.aimed.request is request
+            and request.failures >= MOST_ATTEMPTS
+            and not self.run
+        ):
+            self.cues.append(Cue("pickup", self.aimed.place, "dozed off anyway"))
+            self.settle(request, success=False)
+            self.completed += 1
+            self.put_to_sleep(self.aimed)
 
     @property
     def rating(self) -> float:
-        return self.accuracy - 0.2 * self.faints
+        return self.accuracy - 0.05 * self.faints
 
     def results(self) -> dict[str, str]:
         minutes, seconds = divmod(round(self.now), 60)
-        return super().results() | {
-            "Times fainted": str(self.faints),
-            "Time": f"{minutes}:{seconds:02}",
-        }
+        own = {"Times fainted": str(self.faints), "Time": f"{minutes}:{seconds:02}"}
+        return super().results() | ({} if self.run else own)
 
-    @property
-    def _places(self) -> dict[Citizen, Vector2]:
-        return {citizen: Vector2(citizen.place) for citizen in self.awake}
+    def populate(self, dt: float) -> None:
+        self._until_citizen -= dt * (1 if self.awake else 4)
+        crowd = min(2 + self.completed // 2, self.settings.citizens)
+        if self.deck and self._until_citizen <= 0 and len(self.awake) < crowd:
+            # They come sooner as the round goes on, so that it ends in a crowd.
+            self._until_citizen = self.settings.citizen_interval * (1 - 0.4 * self.share)
+            self.wake(LEVEL.kinds["walker"], [self.deck.pop(0)])
 
-    def _meant(self, event: pygame.event.Event) -> Citizen | None:
-        """A wrong label is worse than none, and in a crowd the nearest citizen is often the wrong one."""
-        middle, now = self.camera + event.center, self._places
-        then = {
-            each: place for each, place in self._aims.pop(event.source, now).items() if each in now
-        }
-        gaps = {
-            each: min(middle.distance_to(now[each]), middle.distance_to(then.get(each, now[each])))
-            for each in now
-        }
-        wanting = [
-            each for each in now if each.request.gesture == event.name and gaps[each] <= AIM_RANGE
-        ]
-        if wanting:
-            return min(wanting, key=gaps.__getitem__)
-        nearest = _nearest(middle, then)
-        return nearest if nearest is _nearest(middle, now) else None
+    def wake(self, kind: Kind, wishes: list[str]) -> None:
+        """A citizen, or a group, who will come into view."""
+        place = self.town.spot_near(self.leopold.place, 340, 470, self.random)
+        for _ in range(kind.group):
+            own = self.town.spot_near(place, 0, 40, self.random)
+            outfit, request = self.random.randrange(4), self.ask(wishes[0])
+            self.awake.append(
+                Citizen(own, request, outfit, own, kind, wishes[1:], own + Vector2(0, -90))
+            )
+
+    def hurt(self, amount: float) -> None:
+        """Fainting never ends a round of Collect, so that every gesture gets its samples."""
+        self._health -= amount
+        self.cues.append(
+            Cue("hurt", Vector2(self.leopold.place), "" if self._health > 0 else "Leopold fainted!")
+        )
+        if self._health <= 0:
+            self._health, self.faints = FULL_HEALTH, self.faints + 1
+            self.leopold.place = self.town.spot_near(self.leopold.place, 260, 320, self.random)
+            self.leopold.route.clear()
+
+    def heal(self, amount: float) -> None:
+        self._health = min(self._health + amount, FULL_HEALTH)
+
+    def catch(self, citizen: Citizen) -> None:
+        """They have crossed their spell."""
+        # If no stroke was meant for this gesture, it has no sample yet.
+        sampled = citizen.request.attempts > 0 or citizen.request is self.meant
+        self.settle(citizen.request, success=True, again=not sampled)
+        self.completed += sampled
+        self.put_to_sleep(citizen)
+
+    def put_to_sleep(self, citizen: Citizen) -> None:
+        self.awake.remove(citizen)
+        self.asleep = [*self.asleep[-19:], citizen]
+
+    def _move_citizens(self, dt: float) -> None:
+        for citizen in self.awake.copy():
+            if citizen not in self.awake:  # the mayor's helpers fall asleep with him
+                continue
+            watching = self.drawing and self.meant and citizen.request.gesture == self.meant.gesture
+            speed = self.settings.citizen_speed * self.pace * (WATCHING if watching else 1)
+            if (
+                citizen.step(self.town, self.leopold.place, speed, self.random, dt)
+                and not self.learning
+            ):
+                self.hurt(citizen.kind.blow)
+            if spell := next((each for each in self.spells if each.catches(citizen)), None):
+                spell.caught.append(citizen)
+                count = len(spell.caught)
+                self.earn(
+                    citizen.kind.points * count,
+                    citizen.place,
+                    words=CATCHES[min(count, len(CATCHES)) - 1],
+                )
+                self.catch(citizen)
+        for a, b in combinations(self.awake, 2):
+            if 0 < a.place.distance_to(b.place) < ELBOW_ROOM * a.size:
+                a.place = self.town.walk(a.place, a.place.move_towards(b.place, -4), 45 * dt)
+
+    def _aim(self) -> None:
+        """At the nearest citizen who has no spell yet, once the last one has theirs."""
+        aimed = self.aimed if self.aimed in self.awake else None
+        if not self.mid_drawing and (aimed is None or aimed.lured_until > self.now):
+            waiting = [each for each in self.awake if each.lured_until <= self.now]
+            nearest = sorted(
+                waiting or self.awake, key=lambda each: each.place.distance_to(self.leopold.place)
+            )
+            aimed = nearest[0] if waiting or (nearest and aimed is None) else aimed
+        if aimed is not self.aimed:
+            self.aimed, self._aim_moved = aimed, self.now
+
+    def _aim_by_tap(self, place: Vector2) -> None:
+        def gap(citizen: Citizen) -> float:
+            return min(place.distance_to(citizen.place), place.distance_to(citizen.bubble))
+
+        if (tapped := min(self.awake, key=gap, default=None)) and gap(tapped) < TAP_REACH:
+            self.aimed, self._aim_moved, tapped.lured_until = tapped, -math.inf, 0.0
+            self.cues.append(Cue("click", place))
 
     def _move_camera(self, dt: float) -> None:
-        if self.drawing:  # the ground must not slide under a spell
+        if self.mid_drawing:  # the ground must not slide under a spell
             return
         if self._router:
             pointer = pygame.Rect(self._router.position, (1, 1))
@@ -215,52 +276,15 @@ class TownRules(Rules[TownSettings]):
         self.camera.x = min(max(self.camera.x, 0), BOUNDS.width - CANVAS.width)
         self.camera.y = min(max(self.camera.y, 0), BOUNDS.height - CANVAS.height)
 
-    def _populate(self, dt: float) -> None:
-        self._until_citizen -= dt * (1 if self.awake else 4)
+    def _tend_health_packs(self, dt: float) -> None:
         self._until_pack -= dt
-        crowd = min(2 + self.completed // 2, self.settings.citizens)
-        if self.learning:
-            crowd = int(self.leopold.walked > 100)
-        if self.deck and self._until_citizen <= 0 and len(self.awake) < crowd:
-            self._until_citizen = 2.0
-            place = self.town.spot_near(self.leopold.place, 330, 480, self.random)
-            self.awake.append(
-                Citizen(place, self.ask(self.deck.pop(0)), self.random.randrange(4), place)
-            )
         if self._until_pack <= 0 and self.health < FULL_HEALTH:
-            self._until_pack = 12.0
-            self.health_packs = [
-                *self.health_packs[-2:],
-                self.town.spot_near(self.leopold.place, 180, 340, self.random),
-            ]
-
-    def _hurt(self) -> None:
-        """Fainting costs points but never ends the round, so that every gesture gets its samples."""
-        self.health -= BLOW
-        self.cues.append(
-            Cue("hurt", Vector2(self.leopold.place), "" if self.health > 0 else "Leopold fainted!")
-        )
-        if self.health <= 0:
-            self.health, self.faints, self.score = FULL_HEALTH, self.faints + 1, self.score // 2
-            self.leopold.place = self.town.spot_near(self.leopold.place, 260, 320, self.random)
-            self.leopold.route.clear()
-
-    def _put_to_sleep(self, citizen: Citizen, spell: Spell | None) -> None:
-        self.awake.remove(citizen)
-        self.asleep = [*self.asleep[-19:], citizen]
-        self.settle(citizen.request, success=spell is not None)
-        points = 100 + self.health if spell else 0
-        self.score += points
-        self.cues.append(
-            Cue(
-                "success" if spell else "pickup",
-                citizen.place,
-                f"+{points}" if spell else "dozed off anyway",
-            )
-        )
-        if spell is None or spell.meant == citizen.request.gesture:
-            self.completed += 1
-        else:  # no stroke is known to have been meant for this gesture, so it is asked for again
-            self.deck.append(citizen.request.gesture)
-        if spell:
-            spell.meant = None
+            self._until_pack = 14.0
+            spot = self.town.spot_near(self.leopold.place, 180, 340, self.random)
+            self.health_packs = [*self.health_packs[-1:], spot]
+        for pack in [
+            each for each in self.health_packs if each.distance_to(self.leopold.place) < HALO
+        ]:
+            self.health_packs.remove(pack)
+            self.heal(HEALING)
+            self.cues.append(Cue("pickup", pack, f"+{HEALING} health"))

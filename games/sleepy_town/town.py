@@ -2,13 +2,26 @@
 
 import random
 from functools import lru_cache
+from typing import Literal
 
 import msgspec
 import pygame
 from pygame import Vector2
 
 from tdg_assets import LEVELS
+from tdg_games.kit.arcade import Campaign
 from tdg_runtime.formats import read_settings
+
+
+class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Of citizen. Its fields are explained in the level's file."""
+
+    speed: float
+    points: int
+    wishes: int = 1
+    group: int = 1
+    blow: float = 10
+    look: Literal["plain", "jogger", "child", "owl", "mayor"] = "plain"
 
 
 class Level(msgspec.Struct, forbid_unknown_fields=True):
@@ -21,6 +34,8 @@ class Level(msgspec.Struct, forbid_unknown_fields=True):
     house_widths: list[int]
     trees: int
     tree_places: list[tuple[int, int]]
+    kinds: dict[str, Kind]
+    arcade: Campaign
 
 
 LEVEL = read_settings(LEVELS / "sleepy-town.yaml", Level)

@@ -7,14 +7,18 @@ import pygame
 from pygame import Vector2
 
 from tdg_games.kit import art, hud
+from tdg_games.kit.arcade import FULL_HEALTH
 from tdg_games.kit.theme import CANVAS, mix
 from tdg_games.sleepy_town import figures, scenery
+from tdg_games.sleepy_town.bubbles import radius_of
 from tdg_games.sleepy_town.people import Citizen, Walker
-from tdg_games.sleepy_town.rules import FULL_HEALTH, HALO, Spell, TownRules
+from tdg_games.sleepy_town.rules import HALO, Spell, TownRules
 from tdg_games.sleepy_town.scenery import SWAY_FRAMES, THEME
+from tdg_games.sleepy_town.town import LEVEL
 from tdg_runtime.pygame import draw_stroke
 
 NEARLY_VISIBLE = CANVAS.inflate(160, 200)
+GHOST_SIZE, GLYPH_SIZE = 68, 42
 TILTS = range(0, 91, 15)
 
 
@@ -22,13 +26,20 @@ class TownView:
     def __init__(self, rules: TownRules) -> None:
         self._rules, self._ground = rules, scenery.paint(rules.town)
         self._spells: WeakKeyDictionary[Spell, tuple[pygame.Surface, Vector2]] = WeakKeyDictionary()
-        for outfit, frame, facing in product(range(4), range(4), (-1, 1)):  # now, and not mid-chase
-            figures.leopold(frame, facing), figures.citizen(outfit, frame, facing)
-        for outfit, facing, tilt in product(range(4), (-1, 1), TILTS):
-            figures.sleeper(outfit, facing, tilt)
-        for name in rules.deck:
+        # All are drawn now, and not in the middle of a chase.
+        looks = {kind.look for kind in LEVEL.kinds.values()} if rules.run else {"plain"}
+        for look, outfit, facing in product(looks, range(4), (-1, 1)):
+            for frame in range(4):
+                figures.leopold(frame, facing), figures.citizen(look, outfit, frame, facing)
+            for tilt in TILTS:
+                figures.sleeper(look, outfit, facing, tilt)
+        for name in rules.pack if rules.run else rules.deck:
             example = rules.pack.examples(name)[0]
-            hud.ghost(example, 84, THEME.ground), art.glyph(example, 50, THEME.ground)
+            (
+                hud.ghost(example, GHOST_SIZE, THEME.ground),
+                art.glyph(example, GLYPH_SIZE, THEME.text, 2),
+            )
+        hud.prepare(THEME, rules)
         for frame in range(SWAY_FRAMES):
             scenery.tree(frame)
 
@@ -36,6 +47,13 @@ class TownView:
         rules = self._rules
         camera = Vector2(round(rules.camera.x), round(rules.camera.y))
         screen.blit(self._ground, -camera)
+        hud.light(screen, rules)
+        if rules.aimed:
+            art.put(
+                screen,
+                art.disc(round(30 * rules.aimed.size), THEME.accent, 3),
+                rules.aimed.place - camera + Vector2(0, 4),
+            )
         for spell in rules.spells:
             self._draw_spell(screen, spell, camera)
         for waypoint in rules.leopold.route:
@@ -50,16 +68,25 @@ class TownView:
         for sleeper in rules.asleep:
             self._draw_sleeper(screen, sleeper, sleeper.place - camera, t)
         self._draw_standing(screen, camera, t)
-        for citizen in sorted(rules.awake, key=lambda each: each is rules.aimed):
-            self._draw_wish(screen, citizen, citizen.place - camera)
+        self._draw_wishes(screen, camera)
 
     def draw_hud(self, screen: pygame.Surface) -> None:
         rules = self._rules
-        hud.meter(
-            screen, THEME, "Health", str(rules.health), rules.health / FULL_HEALTH, THEME.danger
-        )
-        hud.score(screen, THEME, rules)
-        hud.progress(screen, THEME, rules, "Well aimed")
+        if rules.run:
+            hud.run_meters(screen, THEME, rules, rules.run, "Health")
+            for mayor in (each for each in rules.awake if each.kind.look == "mayor"):
+                hud.boss_meter(screen, THEME, "The Mayor", len(mayor.wishes) + 1, mayor.kind.wishes)
+        else:
+            hud.meter(
+                screen,
+                THEME,
+                "Health",
+                f"{rules.health:.0f}",
+                rules.health / FULL_HEALTH,
+                THEME.danger,
+            )
+            hud.score(screen, THEME, rules)
+            hud.progress(screen, THEME, rules, "Asleep")
 
     def _draw_standing(self, screen: pygame.Surface, camera: Vector2, t: float) -> None:
         rules, standing = self._rules, []
@@ -71,28 +98,51 @@ class TownView:
         for walker in walkers:
             frame, place = int(walker.walked / 11) % 4, walker.place - camera
             if isinstance(walker, Citizen):
-                image = figures.citizen(walker.outfit, frame, walker.facing)
+                image = figures.citizen(walker.kind.look, walker.outfit, frame, walker.facing)
             else:
                 image = figures.leopold(frame, walker.facing)
             art.put(screen, art.shadow(52, 22), place + Vector2(0, 20))
-            standing.append((walker.place.y, image, place - Vector2(0, 14 + 2 * (frame % 2))))
+            standing.append(
+                (
+                    walker.place.y,
+                    image,
+                    place + Vector2(0, 24 - image.get_height() / 2 - 2 * (frame % 2)),
+                )
+            )
         for _, image, place in sorted(standing, key=lambda each: each[0]):
             art.put(screen, image, place)
 
-    def _draw_wish(self, screen: pygame.Surface, citizen: Citizen, place: Vector2) -> None:
-        """The gesture that a citizen needs. It stays at the window's edge while they are outside."""
-        rules, aimed = self._rules, citizen is self._rules.aimed
-        size, example = 92 if aimed else 62, rules.pack.examples(citizen.request.gesture)[0]
-        box = pygame.Rect(place.x - size / 2, place.y - 56 - size, size, size).clamp(
-            CANVAS.inflate(-12, -24)
-        )
-        screen.blit(figures.bubble(size, THEME.accent if aimed else THEME.text), box)
-        if aimed:
-            hud.ghost(example, size - 8, THEME.ground).draw(screen, box.center, rules.now, 2)
-        else:
-            art.put(screen, art.glyph(example, size - 12, THEME.ground), box.center)
-        if citizen.alert > 0:
-            art.text(screen, "!", 34, THEME.danger, center=place + Vector2(26, -40))
+    def _draw_wishes(self, screen: pygame.Surface, camera: Vector2) -> None:
+        """The gesture that each citizen needs. It stays at the window's edge while they are outside."""
+        rules = self._rules
+        for citizen in rules.awake:
+            color, head = (
+                THEME.accent if citizen is rules.aimed else THEME.dim,
+                citizen.place - Vector2(0, 40 * citizen.size),
+            )
+            edge = citizen.bubble.move_towards(head, radius_of(citizen, rules.aimed))
+            for share, radius in ((0.2, 5), (0.55, 4), (0.85, 3)):  # as from a thought
+                art.put(screen, art.disc(radius, color), edge.lerp(head, share) - camera)
+        for citizen in sorted(rules.awake, key=lambda each: each is rules.aimed):
+            place, example = (
+                citizen.bubble - camera,
+                rules.pack.examples(citizen.request.gesture)[0],
+            )
+            radius = radius_of(citizen, rules.aimed)
+            if citizen is rules.aimed:
+                art.glow(screen, place, 90, THEME.accent, 0.4)
+                art.put(screen, art.disc(radius, THEME.accent), place)
+                hud.ghost(example, GHOST_SIZE, THEME.ground).draw(
+                    screen, (place.x, place.y), rules.now, 1.6
+                )
+            else:
+                art.put(screen, art.disc(radius, THEME.panel), place)
+                art.put(screen, art.disc(radius, THEME.dim, 1.5), place)
+                art.put(screen, art.glyph(example, GLYPH_SIZE, THEME.text, 2), place)
+            if citizen.wishes:
+                badge = place + Vector2(radius - 2, 0).rotate(-45)
+                art.put(screen, art.disc(12, THEME.danger), badge)
+                art.text(screen, f"+{len(citizen.wishes)}", 20, THEME.ground, 22, center=badge)
 
     def _draw_sleeper(
         self, screen: pygame.Surface, sleeper: Citizen, place: Vector2, t: float
@@ -100,7 +150,9 @@ class TownView:
         if not NEARLY_VISIBLE.collidepoint(place):
             return
         tilt = TILTS[round(art.ease(sleeper.asleep_for * 2.5) * (len(TILTS) - 1))]
-        art.put(screen, figures.sleeper(sleeper.outfit, sleeper.facing, tilt), place)
+        art.put(
+            screen, figures.sleeper(sleeper.kind.look, sleeper.outfit, sleeper.facing, tilt), place
+        )
         for i in range(2):
             rise = (t * 0.4 + i / 2 + sleeper.outfit / 4) % 1
             art.text(
@@ -130,5 +182,5 @@ def poster(screen: pygame.Surface, center: Vector2, t: float) -> None:
     art.glow(screen, center + Vector2(0, 20), 120, THEME.accent, 0.25)
     art.put(screen, scenery.house(160, 120, scenery.ROOFS[0]), center + Vector2(-26, -24))
     art.put(screen, scenery.tree(int(4 + 3 * math.sin(t * 1.3))), center + Vector2(76, 0))
-    art.put(screen, figures.citizen(0, int(t * 6) % 4, 1), center + Vector2(-64, 66))
+    art.put(screen, figures.citizen("plain", 0, int(t * 6) % 4, 1), center + Vector2(-64, 66))
     art.put(screen, figures.leopold(int(t * 9) % 4, 1), center + Vector2(36, 70))

@@ -104,7 +104,7 @@ class Prompt(_Record):
 
 class PromptEnd(_Record):
     prompt: int
-    outcome: Literal["done", "given up"]
+    outcome: Literal["done", "given up", "asked again"]
 
 
 class Stroke(_Record):

@@ -1,0 +1,23 @@
+"""How long a gesture takes a person, so that a game can suit itself to any pack."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tdg_runtime import Example
+
+# Seconds for each diagonal of its box that a path covers. In play, the people of the `mouse` set take
+# 0.73 to 1.0. `python -m benchmarks DATA bot_skills` measures it.
+USUAL_PACE = 0.8
+LIFT = 0.3  # seconds between two strokes
+
+
+@lru_cache(maxsize=4096)
+def diagonals(example: Example) -> float:
+    """The length of its strokes, over the diagonal of its box."""
+    length = sum(np.hypot(*np.diff(stroke, axis=0).T).sum() for stroke in example.strokes)
+    return float(length / np.hypot(*np.ptp(example.points, axis=0)))
+
+
+def usual_seconds(example: Example) -> float:
+    return USUAL_PACE * diagonals(example) + LIFT * (len(example.strokes) - 1)
