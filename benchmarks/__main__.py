@@ -8,6 +8,7 @@ os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_
 
 from benchmarks import (
     accuracy,
+    balance,
     core,
     endurance,
     engines,
@@ -31,6 +32,7 @@ BENCHMARKS = [
     *hosts.BENCHMARKS,
     *engines.BENCHMARKS,
     *games.BENCHMARKS,
+    *balance.BENCHMARKS,
     *osc.BENCHMARKS,
     *studio.BENCHMARKS,
     *findings.BENCHMARKS,

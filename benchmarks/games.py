@@ -24,9 +24,13 @@ BUSIEST: list[tuple[str, str, dict[str, Any]]] = [
     ("Sleepy Town, up to 12 citizens", "sleepy-town", {"citizens": 12}),
     ("Follow the Leader, no button", "follow-the-leader", {"continuous": True, "samples": 1}),
     (
-        "Lemarchand, 12 arms",
+        "Lemarchand, 10 arms",
         "lemarchand",
         {"samples": 1, "first_interval": 0.3, "last_interval": 0.3},
+    ),
+    *(
+        (f"{name}, Arcade on hard", name, {"mode": "arcade", "difficulty": "hard"})
+        for name in ("sleepy-town", "follow-the-leader", "lemarchand")
     ),
 ]
 

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 from contextlib import ExitStack, closing
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -199,3 +200,10 @@ def obeying_mono(tmp_path_factory):
         compile_unity(tmp_path_factory.mktemp("unity"), "ENABLE_LEGACY_INPUT_MANAGER")
     ) as engine:
         yield engine
+
+
+@pytest.fixture
+def playing(tmp_path):
+    from players import start
+
+    return partial(start, tmp_path)

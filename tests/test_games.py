@@ -1,23 +1,17 @@
 """The games, played through pygame's event queue."""
 
-from contextlib import contextmanager
-
 import numpy as np
 import pygame
 import pytest
 from desktop import window
+from players import GAMES, SCRIBBLE
 from pygame import Vector2
-from pygame.event import Event
-from shapes import pack_of, scribble
+from shapes import pack_of
 from test_cli import tdg
 
-from tdg_games import launcher
 from tdg_games.kit.app import open_app
-from tdg_games.kit.autoplay import bot_frames
-from tdg_games.kit.game_setup import GameSetup, PlayOptions
 from tdg_games.kit.hand import Hand
 from tdg_games.kit.round import Paused, Round
-from tdg_games.kit.screens import Results, Title
 from tdg_games.lemarchand.box import CENTER
 from tdg_games.standard.teaching import teach
 from tdg_runtime import GesturePack, Recognizer
@@ -26,98 +20,7 @@ from tdg_runtime.pygame import fit
 from tdg_runtime.recording import Found, Prompt, Recording, Sample, Stroke, find_recordings
 from tdg_runtime.synthetic import perform
 
-GAMES = launcher.installed_games()
 EACH_GAME = pytest.mark.parametrize("name", GAMES)
-SCRIBBLE = fit(scribble(np.random.default_rng(3)), pygame.Rect(-80, -80, 160, 160))
-
-
-class Player:
-    def __init__(self, app, setup):
-        self.app, self.setup, self.hand = app, setup, Hand(0)
-        self.title = Title(app, setup, teach)
-        self.round = self.title.play(setup.settings)
-        self.rules = self.round.rules
-
-    def do(self, moves):
-        for _ in moves:
-            self.app.frame(1 / 60, draw=False)
-
-    def wait(self, seconds):
-        self.do(self.hand.wait(seconds))
-
-    def wait_for(self, condition):
-        for _ in range(6000):
-            if condition():
-                return
-            self.wait(1 / 60)
-        raise AssertionError("It never happened.")
-
-    def post(self, kind, **fields):
-        pygame.event.post(Event(kind, **fields))
-        self.app.frame(1 / 60)
-
-    def drag(self, points, release=True):
-        self.hand.move(Vector2(*points[0]))
-        self.hand.button(True)
-        for point in points:
-            self.hand.move(Vector2(*point))
-            self.wait(1 / 60)
-        if release:
-            self.hand.button(False)
-            self.wait(0.05)
-
-    def finish(self, as_finger=False):
-        for frame, _ in enumerate(bot_frames(self.app, self.setup, self.round)):
-            if as_finger:
-                _turn_mouse_into_finger()
-            self.app.frame(1 / 60, draw=frame % 50 == 0)
-        self.app.frame(1 / 60)
-        assert isinstance(self.app.scene, Results)
-        return self.recording
-
-    @property
-    def recording(self):
-        return Recording.load(self.round.recorder.path)
-
-
-def _turn_mouse_into_finger():
-    kinds = {
-        pygame.MOUSEBUTTONDOWN: pygame.FINGERDOWN,
-        pygame.MOUSEMOTION: pygame.FINGERMOTION,
-        pygame.MOUSEBUTTONUP: pygame.FINGERUP,
-    }
-    for event in pygame.event.get(list(kinds)):
-        if event.type != pygame.MOUSEMOTION or event.buttons[0]:
-            pygame.event.post(
-                Event(
-                    kinds[event.type],
-                    x=event.pos[0] / 1280,
-                    y=event.pos[1] / 720,
-                    finger_id=1,
-                    touch_id=1,
-                )
-            )
-            pygame.event.post(Event(event.type, {**event.dict, "touch": True}))
-
-
-@pytest.fixture
-def playing(tmp_path):
-    @contextmanager
-    def start(name, pack=None, seed=1, autoplay=True, **settings):
-        if pack:
-            pack.save(tmp_path / "pack.yaml")
-        path = pack and str(tmp_path / "pack.yaml")
-        options = PlayOptions(
-            tmp_path / "out",
-            path,
-            seed=seed,
-            overrides={"short": True, **settings},
-            autoplay=autoplay,
-        )
-        with open_app("test", headless=True) as app:
-            yield Player(app, GameSetup.prepare(GAMES[name], options))
-
-    return start
 
 
 @pytest.mark.parametrize(
@@ -140,7 +43,7 @@ def test_a_round_is_repeatable_and_replays_as_it_was_played(playing, name, setti
     got += [
         (each.recognized, each.confidence) for each in strokes if each.drawn and each.recognized
     ]
-    assert [(each.name, each.confidence) for _, each in Rerun(recording).events] == got
+    assert [(each.name, each.confidence) for _, each in Rerun(recording, plain=True).events] == got
 
 
 @EACH_GAME
@@ -270,15 +173,49 @@ def test_the_forty_symbols_are_told_apart(rng):
         assert recognizer.classify(perform(pack.examples(name)[0].points, rng).points).name == name
 
 
-def test_a_request_that_is_never_spotted_keeps_its_samples(playing):
-    with playing("follow-the-leader", continuous=True, tutorial=False) as player:
-        player.wait_for(lambda: player.rules.request)
-        wanted = player.rules.request.gesture
-        player.drag(SCRIBBLE + np.array([600, 400]))
-        player.wait_for(lambda: player.rules.completed)
-        (stroke,) = player.recording.all(Stroke)
-        assert (stroke.intended, stroke.recognized, stroke.drawn) == (wanted, None, False)
-        assert len(stroke.points) > len(SCRIBBLE)
+def test_touch_turns_the_box_and_then_a_pen_draws_over_it(playing):
+    with playing("lemarchand") as player:
+        rules = player.rules
+        player.wait_for(lambda: rules.arms)
+        symbol = rules.arms[0].request.gesture
+        x, y = rules.box.place_of(symbol)
+        for kind in (pygame.FINGERDOWN, pygame.FINGERUP):
+            player.post(kind, x=x / 1280, y=y / 720, finger_id=1, touch_id=1)
+        assert rules.box.framed == symbol
+        player.drag(
+            fit(rules.pack.examples(symbol)[0].points, pygame.Rect(CENTER - (90, 90), (180, 180)))
+        )
+        assert rules.completed == 1
+        assert symbol not in rules.box.symbols
+
+
+def test_a_short_siege_has_several_arms_at_once_and_shows_each_symbol(playing):
+    crowds = []
+
+    def look():
+        crowds.append(len(player.rules.arms))
+        assert player.rules.wanted <= set(player.rules.box.symbols)
+
+    with playing("lemarchand") as player:
+        player.finish(each_frame=look)
+    assert max(crowds) >= 3
+
+
+def test_a_player_of_usual_pace_is_not_overrun_while_collecting(playing):
+    with playing("sleepy-town", short=False, samples=2) as player:
+        player.finish(hand=Hand(0, "usual"))
+    assert player.rules.faints == 0 and player.rules.rating > 0.85
+
+
+def test_the_leader_replays_a_recorded_path_at_its_own_speed(playing, tmp_path):
+    pack, path = GesturePack(), [(0, 0), (300, 0), (300, 100)]
+    pack.add("path", path, times=[0, 1, 3])
+    pack.save(tmp_path / "paths.yaml")
+    with playing("follow-the-leader", leader=str(tmp_path / "paths.yaml")) as player:
+        places = np.array([player.rules.leader.ahead(i / 60) for i in range(600)])
+    steps = np.diff(places, axis=0).round(1).tolist()
+    replayed = [[5, 0]] * 59 + [[5, 0]] + [[0, 0.8]] * 119
+    assert any(steps[i : i + len(replayed)] == replayed for i in range(len(steps)))
 
 
 def test_a_player_teaches_their_handwriting(playing):

@@ -87,7 +87,7 @@ def test_a_recording_cut_off_anywhere_opens_with_its_whole_lines(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (b'"version":1', b'"version":2', "version 2"),
+        (b'"version":2', b'"version":3', "version 3"),
         (b'"hover"', b'"hov', "line 2"),
         (b'"times":[0,', b'"times":[', "line 3"),
         (b"{", b"t,x", "not the header"),
