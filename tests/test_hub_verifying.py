@@ -258,14 +258,14 @@ def test_on_a_real_mouse(data, site, publish):
 
     takes(slice(2, 5), but="star").save(site.data / "starless.yaml")
     assert publish(takes(slice(2)), "starless.yaml", person / "streams").stage == "promoted"
-    starless, swiping = takes(slice(2), but="star"), takes(slice(2))
+    starless, cornered = takes(slice(2), but="star"), takes(slice(2))
     starless.add("star", examples.examples("star")[0].points[::-1])
-    swiping.add("swipe", SHAPES["right"])
+    cornered.add("corner", SHAPES["L"])  # ordinary movement is full of these
     assert "not in the held-out data: 'star'" in publish(starless, "starless.yaml").reason
     assert "'star' is worse on continuous" in publish(starless, person / "streams").reason
-    assert "false gestures: 'swipe'" in publish(swiping, "starless.yaml").reason
-    run = publish(swiping, "starless.yaml", person / "streams", may_be_untested=["swipe"])
-    assert run.counts["continuous input"]["swipe"].false > 50 and site.status().live == 1
+    assert "false gestures: 'corner'" in publish(cornered, "starless.yaml").reason
+    run = publish(cornered, "starless.yaml", person / "streams", may_be_untested=["corner"])
+    assert run.counts["continuous input"]["corner"].false > 3 and site.status().live == 1
 
 
 @pytest.mark.parametrize("zipped", [False, True])
