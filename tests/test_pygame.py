@@ -271,3 +271,14 @@ def test_progress_and_confirming_a_rejected_stroke():
     while game.gestures.swapping:
         game.play([], rest=1)
     assert game.play(backwards) == ["zigzag"]
+
+
+def test_a_letter_that_our_font_lacks_comes_from_the_systems():
+    from tdg_runtime.pygame.fonts import render_text
+
+    if not {"droidsansfallback", "notosanscjksc", "microsoftyahei", "pingfangsc"} & set(
+        pygame.font.get_fonts()
+    ):
+        pytest.skip("This system has no Chinese font.")
+    fire, water = (pygame.image.tobytes(render_text(each, 40, "white"), "RGBA") for each in "火水")
+    assert fire != water  # as two empty boxes would be

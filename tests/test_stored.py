@@ -1,12 +1,16 @@
 """What users have stored keeps opening. The files are synthetic, and are never rewritten."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from shapes import pack_of
 
+from tdg_games.kit.best_scores import BestScores
 from tdg_runtime import GesturePack
-from tdg_runtime.recording import Sheet
+from tdg_runtime.recording import Recording, Sheet, Stroke
+from tdg_runtime.recording.records import Display
 
 STORED = Path(__file__).parent / "stored"
 
@@ -24,6 +28,18 @@ def test_a_pack_with_options_and_ordinary_movement():
 def test_a_pack_that_says_how_it_is_used():
     pack = GesturePack.load(STORED / "pack-2.yaml")
     assert (pack.use, pack.names) == ("button", ("right", "pinch"))
+
+
+def test_a_recording_of_arcade():
+    recording = Recording.load(STORED / "recording-2.tdg.jsonl")
+    assert (recording.header.mode, recording.labels_leaned) == ("arcade", False)
+    assert recording.all(Display) == [Display(0, (1920, 1080), 59.9, "touch")]
+    assert [each.guided for each in recording.all(Stroke)] == [False, True]
+
+
+def test_best_scores(tmp_path):
+    shutil.copy(STORED / "best-scores-1.json", tmp_path / "best-scores.json")
+    assert BestScores(tmp_path, "sleepy-town", pack_of("L", "square")).get("hard") == 1200
 
 
 def test_a_study_sheet():
