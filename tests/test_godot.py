@@ -94,6 +94,17 @@ def test_a_cancelled_touch_casts_nothing(godot):
     assert [each[0] for each in heard] == ["connection_changed", "gesture_recognized"]
 
 
+def test_a_tap_that_slides_between_pixels_is_no_swipe(godot):
+    """A stretched window and a touch screen both give positions with fractions."""
+    heard = godot.play("""
+        open({"pack": "swipes"})
+        for finger in [-1, 0]:
+            await draw([Vector2(50.1, 50.1), Vector2(53.1, 50.1)], finger)
+        await draw([Vector2(50.1, 50.1), Vector2(70.1, 50.1)])
+    """)
+    assert (len(only("tapped", heard)), gestures(heard)) == (2, ["right"])
+
+
 def test_a_pause_drops_the_stroke_unless_the_node_always_runs(godot):
     heard = godot.play("""
         open()

@@ -69,6 +69,13 @@ def test_the_mouse_and_a_finger_draw_and_the_centre_is_in_unitys_pixels(scene):
     assert found == [("star", [x, 1024 - y], source) for source in ("mouse", "touch 0")]
 
 
+def test_a_tap_that_slides_between_pixels_is_no_swipe(scene):
+    game = scene(pack="swipes")
+    for length in (9, 60):
+        heard = game.draw(np.linspace((400.3, 300.3), (400.3 + length, 300.3), 12), "touch 0")
+    assert (len(only("tapped", heard)), gestures(heard)) == (1, ["right"])
+
+
 def test_a_cancelled_touch_and_lost_focus_cast_nothing(scene):
     game = scene()
     game.trace(STAR, "touch 0")

@@ -140,8 +140,9 @@ namespace Tdg
             {
                 if (pointer.Cancelled && previous.Remove(pointer.Source)) Client.Leave(pointer.Source);
                 if (pointer.Cancelled || !Takes(pointer.Source, pointer.Pressed, pointer.Began)) continue;
-                onScreen[0] = pointer.Position.x;
-                onScreen[1] = Screen.height - pointer.Position.y; // Unity's y grows upwards
+                // The core takes only whole numbers for pixels. With fractions, a tap that slides could be a swipe.
+                onScreen[0] = (float)Math.Round(pointer.Position.x);
+                onScreen[1] = Screen.height - (float)Math.Round(pointer.Position.y); // Unity's y grows upwards
                 Client.SendPoint(pointer.Source, onScreen);
                 PointerMoved(pointer.Source, pointer.Position);
             }

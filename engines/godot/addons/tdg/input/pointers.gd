@@ -76,7 +76,8 @@ func _move(source: String, place: Vector2, strokes: bool) -> void:
 		for earlier in places:
 			_move(source, earlier, strokes)
 	if not strokes or _bridge.is_drawing(source):
-		_bridge.send_point(source, [place.x, place.y])
+		# The core takes only whole numbers for pixels. With fractions, a tap that slides could be a swipe.
+		_bridge.send_point(source, [roundf(place.x), roundf(place.y)])
 		_bridge.pointer_moved.emit(place, source)
 
 
