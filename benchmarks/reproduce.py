@@ -22,17 +22,12 @@ from tdg_runtime.formats.streams import Samples, Truth
 from tdg_runtime.native import check, core, pointer
 from tdg_runtime.pruning import select
 from tdg_runtime.session.config import config_for
-from tdg_runtime.study.statistics import estimate
+from tdg_runtime.study.baselines import IN_THE_CORE, IN_THE_PLANE, JACKKNIFE, PENNY_PINCHER
+from tdg_runtime.study.effects import estimate
 from tdg_runtime.study.streams import length_error
 from tdg_runtime.synthetic import synthesise
 
-PINCHER: dict[str, Any] = {
-    "matcher": "penny-pincher",
-    "resample_count": 15,
-    "stretch": 0,
-    "threshold": 1,
-    "reject": False,
-}
+PINCHER: dict[str, Any] = PENNY_PINCHER | {"reject": False}
 PUBLISHED: dict[str, Any] = {
     "shape_weight": 0,
     "corner_weight": 0,
@@ -96,6 +91,20 @@ class Pool:
     ) -> list[float]:
         return self.by_writer([self.errors(distances, self.draw(count, rng)) for _ in range(200)])
 
+    def from_one_writer(
+        self, distances: np.ndarray, rng: np.random.Generator, count: int
+    ) -> list[float]:
+        """Each writer's accuracy as the source of examples, on the other writers (6.2.1)."""
+        shares = []
+        for who in np.unique(self.writers):
+            own = [group[self.writers[group] == who] for group in self.groups]
+            draws = (
+                np.concatenate([rng.permutation(each)[:count] for each in own]) for _ in range(100)
+            )
+            wrong = [self.errors(distances, rows)[self.writers != who] for rows in draws]
+            shares.append(1 - float(np.mean(wrong)))
+        return shares
+
     def errors_of(self, pack: GesturePack, tested: np.ndarray) -> np.ndarray:
         recognizer, wrong = Recognizer(pack, **PINCHER), np.full(len(self.truth), np.nan)
         for row in tested:
@@ -150,35 +159,10 @@ def jackknife(data: Path) -> Iterator[Row]:
         ("inner-product", 0, (0.94, 0.95)),
     ):
         for corrections in (False, True):
-            apart = strokes.distances(
-                cost=cost,
-                stretch=stretch,
-                corrections=corrections,
-                shape_weight=0,
-                resample_count=15,
-                corner_weight=0,
-                band=0.13,
-                threshold=1,
-            )
+            varied = {"cost": cost, "stretch": stretch, "corrections": corrections}
+            apart = strokes.distances(**JACKKNIFE | varied)
             for count, theirs in zip((1, 2), published, strict=True):
-                shares = []
-                for who in np.unique(strokes.writers):
-                    own = [group[strokes.writers[group] == who] for group in strokes.groups]
-                    draws = (
-                        np.concatenate([rng.permutation(each)[:count] for each in own])
-                        for _ in range(100)
-                    )
-                    shares.append(
-                        1
-                        - float(
-                            np.mean(
-                                [
-                                    strokes.errors(apart, rows)[strokes.writers != who]
-                                    for rows in draws
-                                ]
-                            )
-                        )
-                    )
+                shares = strokes.from_one_writer(apart, rng, count)
                 yield Row(
                     (
                         f"Table 6.1, {cost}, {'with' if corrections else 'no'} corrections, "
@@ -187,6 +171,32 @@ def jackknife(data: Path) -> Iterator[Row]:
                     theirs,
                     shares,
                 )
+
+
+def baselines(data: Path) -> Iterator[Row]:
+    """The recognisers of `tdg report`, just as it runs them."""
+    strokes, rng = pool(data, "dollar1"), np.random.default_rng(0)
+    for name, errors, accuracies in (
+        ("$1", (0.0858, 0.019), (0.88, 0.90)),
+        ("Protractor", (0.1216, 0.0155), ()),
+        ("$P", (), (0.84, 0.86)),
+        ("Penny Pincher", (0.0858, 0.013), ()),
+        ("Jackknife", (), (0.94, 0.95)),
+    ):
+        distances = (IN_THE_PLANE | IN_THE_CORE)[name](strokes.pack(range(len(strokes.truth))))
+        apart = np.array([distances(each) for _, each in strokes.labelled]).T
+        for count, theirs in zip((1, 10), errors, strict=False):
+            yield Row(
+                f"5.3.3, {name}, {count} of each: error",
+                theirs,
+                strokes.standard_test(apart, rng, count),
+            )
+        for count, theirs in zip((1, 2), accuracies, strict=False):
+            yield Row(
+                f"Table 6.2, {name}, {count} of each: accuracy",
+                theirs,
+                strokes.from_one_writer(apart, rng, count),
+            )
 
 
 def _by_machete(runtime: Runtime, points: np.ndarray) -> Iterator[tuple[int, int]]:
@@ -352,7 +362,15 @@ def selection(data: Path) -> Iterator[Row]:
 
 if __name__ == "__main__":
     print("| What | Theirs | Ours | 95% interval |\n| --- | --- | --- | --- |")
-    for experiment in (penny_pincher, jackknife, machete, synthesis, thresholds, selection):
+    for experiment in (
+        penny_pincher,
+        jackknife,
+        baselines,
+        machete,
+        synthesis,
+        thresholds,
+        selection,
+    ):
         for what, theirs, ours in (
             experiment(Path(sys.argv[1]))
             if experiment.__name__ in (sys.argv[2:] or [experiment.__name__])

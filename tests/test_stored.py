@@ -51,6 +51,12 @@ def test_a_study_sheet():
     )
 
 
+def test_a_study_sheet_with_a_group_and_its_own_questions():
+    sheet = Sheet.load(STORED / "sheet-2.json")
+    assert (sheet.group, sheet.answers, sheet.scales) == ("pen", {"Age": 30}, {"Fun": (1, 7)})
+    assert sheet.after == {"Calm": {"Fun": 5, "Dizzy": "no"}}
+
+
 @pytest.mark.extras
 def test_a_model_and_its_checkpoint(tmp_path, rng):
     from tdg_runtime.camera import Classifier

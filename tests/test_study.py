@@ -1,9 +1,7 @@
-"""Measures, statistics, reports, and a participant's way through a study."""
+"""Measures and reports."""
 
-import csv
-import io
 import itertools
-import random
+import re
 import shutil
 from collections import Counter
 from html.parser import HTMLParser
@@ -12,16 +10,11 @@ import numpy as np
 import pytest
 from scipy import stats
 from shapes import SHAPES, pack_of, scribble, shape, stream
-from test_cli import tdg
+from studies import record, rows
 
-from tdg_apps import study
-from tdg_apps.study.protocol import Condition, Protocol
-from tdg_games.kit.app import open_app
-from tdg_games.kit.autoplay import bot_frames
-from tdg_games.kit.round import Round
-from tdg_runtime import Example, FileError, GesturePack, Recognizer
+from tdg_runtime import Example, Recognizer
+from tdg_runtime.evaluation.dataset import read_person
 from tdg_runtime.recording import (
-    SUFFIX,
     Found,
     Label,
     Prompt,
@@ -31,12 +24,11 @@ from tdg_runtime.recording import (
     Review,
     Sample,
     Stroke,
-    find_recordings,
 )
 from tdg_runtime.study import coverage, global_measures, relative_measures
 from tdg_runtime.study.improving import improve
+from tdg_runtime.study.plots import Axis
 from tdg_runtime.study.report import make_report
-from tdg_runtime.study.statistics import compare, estimate, holm
 from tdg_runtime.synthetic import perform
 
 
@@ -91,78 +83,6 @@ def test_coverage_is_of_form_alone():
     assert coverage([circle, moved]) == pytest.approx(0, abs=1e-6)
     assert coverage([circle, backwards]) == pytest.approx(2, abs=0.01)
     assert coverage([circle], [moved, backwards]) == pytest.approx(1, abs=0.01)
-
-
-def columns(*values):
-    return {name: dict(enumerate(own)) for name, own in zip("abc", values, strict=False)}
-
-
-def test_statistics_of_eight_people_who_all_agree():
-    base = np.arange(8.0)
-    found = compare(columns(base, 2 * base + 1, 4 * base + 3))
-    assert (found.chi_squared, found.p, found.effect) == pytest.approx((16, np.exp(-8), 1))
-    assert [(pair.p, pair.effect) for pair in found.differing] == [
-        pytest.approx((3 * 2 / 2**8, 1))
-    ] * 3
-    assert (estimate([1, 2, 3]).low, estimate([1, 2, 3]).high) == pytest.approx(
-        (-0.484, 4.484), abs=1e-3
-    )
-
-
-def test_holms_correction_keeps_the_order_and_stops_at_one():
-    assert holm([0.04, 0.01, 0.03, 0.005]) == pytest.approx([0.06, 0.03, 0.06, 0.02])
-    assert holm([0.7, 0.02, 0.6, 0.02]) == pytest.approx([1, 0.08, 1, 0.08])
-
-
-def test_the_signed_rank_test_is_exact_with_ties(rng):
-    for _ in range(5):
-        changes = rng.choice([-2, -1, 1, 2, 3], 9)
-        ranks = stats.rankdata(abs(changes))
-        sums = abs(np.array(list(itertools.product([-1, 1], repeat=9))) @ ranks)
-        assert compare(columns(0 * changes, changes)).pairs[0].p == pytest.approx(
-            np.mean(sums >= abs(ranks @ np.sign(changes)))
-        )
-
-
-def test_too_few_or_identical_participants_give_no_false_certainty():
-    few = compare(columns(range(5), range(1, 10), range(2, 11)))
-    assert (few.participants, few.p, [pair.p for pair in few.pairs]) == (5, None, [None] * 3)
-    assert compare(columns(*[range(9)] * 3)).p == 1
-
-
-NAMES = {"=1+1": "circle", "<b>&": "zigzag", "火": "square"}
-
-
-def record(
-    folder, participant, condition, rng, shapes=NAMES, sloppiness=1.0, scale=1, way=1, **header
-):
-    pack = GesturePack()
-    for name, form in shapes.items():
-        pack.add(name, SHAPES[form])
-    header = {"canvas": (1280 * scale, 720 * scale), **header}
-    recorder, recognizer = (
-        Recorder(folder, pack, game=condition, participant=participant, **header),
-        Recognizer(pack, threshold=0.2),
-    )
-    for i, name in enumerate(pack.names * 4, 1):
-        times, points = perform(
-            shape(shapes[name])[::way] * scale, rng, sloppiness=sloppiness, rate=20
-        )
-        match = recognizer.classify(points)
-        verdict = (match.name, match.confidence) if match else (None, 0.0)
-        recorder.write(
-            Stroke(i, i, "mouse", times.tolist(), points.tolist(), True, name, i, 1, *verdict)
-        )
-    recorder.close(20)
-    return recorder.path
-
-
-def rows(report, table, **where):
-    return [
-        row
-        for row in csv.DictReader(io.StringIO(report.tables[table]))
-        if where.items() <= row.items()
-    ]
 
 
 def test_a_report_finds_a_real_difference_and_keeps_names_as_text(tmp_path, rng):
@@ -284,118 +204,76 @@ def test_improving_is_measured_on_people_that_it_did_not_use(tmp_path, rng):
     assert Recognizer(improved.pack).classify(scribble(rng)) is None
 
 
-@pytest.mark.parametrize("count", [2, 3, 4, 5])
-def test_each_condition_has_each_place_and_each_successor_equally_often(count):
-    protocol = Protocol(
-        title="t", consent="c", conditions=[Condition(str(i), "standard") for i in range(count)]
-    )
-    orders = [protocol.order_for(f"P{i + 1}", []) for i in range(len(protocol.orders()))]
-    places = Counter(pair for order in orders for pair in enumerate(order))
-    successors = Counter(pair for order in orders for pair in itertools.pairwise(order))
-    assert (len(places), len(successors)) == (count**2, count * (count - 1))
-    assert len(set(places.values())) == len(set(successors.values())) == 1
-    assert protocol.order_for("no number", orders[:1]) == orders[1]
+def test_speed_measures_do_not_depend_on_the_frame_rate(data, rng):
+    pack = read_person(data / "mouse" / "p43").examples
+
+    def at(rate):
+        def stamped(each):  # pygame's events get the time of the frame that takes them
+            return Example((each.points,), (np.ceil(each.clock * rate + rng.random()) / rate,))
+
+        sets = [list(map(stamped, pack.examples(name))) for name in pack]
+        return np.mean([relative_measures(each)[-2:] for each in sets], axis=0)
+
+    assert at(30) == pytest.approx(at(60), rel=0.01) and at(144) == pytest.approx(at(60), rel=0.01)
 
 
-PROTOCOL = """
-title: Small
-pack: few.yaml
-consent: May we?
-questions: [{ask: Hand, choices: [left, no]}]
-baseline: {name: calm, game: standard, settings: {samples: 2}}
-conditions: [{name: rushed, game: lemarchand, templates: 2, settings: {samples: 1}}]
-"""
-
-
-@pytest.fixture
-def protocol(tmp_path):
-    pack_of("circle", "zigzag").save(tmp_path / "few.yaml")
-    (tmp_path / "study.yaml").write_text(PROTOCOL)
-    return tmp_path / "study.yaml"
-
-
-def test_a_study_resumes_in_mid_round_and_its_results_make_a_report(protocol, tmp_path):
-    out, chance = tmp_path / "out", random.Random(0)
-    visit = study.prepare(str(protocol), "../P1", out, None, bot=True)
-    with open_app("", headless=True) as app:
-        visit.start(app)
-        while not isinstance(app.scene, Round) or visit.setup.options.practice:
-            app.frame(0)
-            study.bot_turn(app, visit, chance)
-        for _ in bot_frames(app, visit.setup, played := app.scene):
-            app.frame(1 / 60, draw=False)
-            if played.rules.completed == 3:
-                break
-    assert "has finished" in tdg(
-        "study", protocol, "--participant", "../P1", "--out", out, "--autoplay", "--headless"
-    )
-    recordings = [Recording.load(path) for path in find_recordings(out)]
-    counted = [each for each in recordings if not each.header.practice]
-    assert Counter(each.header.condition for each in counted for _ in each.all(PromptEnd)) == {
-        "calm": 4,
-        "rushed": 2,
-    }
-    assert len(recordings) == 5
-    (rushed,) = (each for each in counted if each.header.condition == "rushed")
-    assert [len(each.times) for each in rushed.pack().examples("circle")] == [1, 1]
-
-    page = tmp_path / "report.html"
-    assert "Bots: 100.0%" in tdg("report", out, "--out", page)
-    assert "Raw NASA-TLX" in page.read_text(encoding="utf-8")
-    assert len((tmp_path / "report-tables" / "workload.csv").read_text().splitlines()) == 1 + 2 * 7
-    with pytest.raises(FileError, match="a bot"):
-        study.prepare(str(protocol), "../P1", out, None, bot=False)
-
-
-def test_a_study_names_an_empty_recording_once_and_carries_on(protocol, tmp_path, capsys):
-    (empty := tmp_path / "out" / "P1" / f"crashed{SUFFIX}").parent.mkdir(parents=True)
-    empty.touch()
-    study.run(str(protocol), "P1", tmp_path / "out", None, bot=True, headless=True)
-    printed = capsys.readouterr()
-    assert printed.err.count(f"Left out {empty}: ") == 1 and "has finished" in printed.out
-
-
-def test_only_a_report_needs_scipy(protocol, tmp_path):
-    (tmp_path / "scipy.py").write_text("raise ModuleNotFoundError(name='scipy')")
-    out, options = tmp_path / "out", {"cwd": tmp_path}  # which `python -m` searches first
-    taking_part = ("--participant", "P1", "--out", out, "--samples", 5, "--autoplay", "--headless")
-    assert "has finished" in tdg("study", protocol, *taking_part, **options)
-    assert "Wrote improved.yaml" in tdg("improve", out, **options)
-    assert 'pip install ".[study]"' in tdg("report", out, status=1, **options)
-
-
-def test_nothing_is_stored_without_consent(protocol, tmp_path):
-    visit = study.prepare(str(protocol), "P1", tmp_path / "out", None, bot=False)
-    with open_app("", headless=True) as app:
-        visit.start(app)
-        app.scene.menu.buttons[-1].action()
-        assert not app.running
-    assert not any((tmp_path / "out").iterdir())
+def test_the_rows_of_strokes_add_up_to_the_reports_figures(tmp_path, rng):
+    record(tmp_path, "A", "standard", rng)
+    record(tmp_path, "A", "game", rng, way=-1)
+    report = make_report([tmp_path])
+    strokes = rows(report, "strokes", condition="game")
+    assert [row["trial"] for row in strokes] == [str(i + 1) for i in range(12)]
+    assert {row["order"] for row in rows(report, "strokes")} == {"1", "2"}
+    assert {(row["right"], row["counted"]) for row in strokes} == {("0", "TRUE")}
+    assert {row["outcome"] for row in rows(report, "strokes", condition="standard")} == {"right"}
+    measures = rows(report, "measures", condition="game")
+    assert len(measures) == 16
+    for each in (each for each in measures if each["measure"] != "mean measure"):
+        column = [float(row[each["measure"].replace(" ", "_")]) for row in strokes]
+        assert np.mean(column) == pytest.approx(float(each["value"]))
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("lemarchand", "chess", "no game 'chess'"),
-        ("templates: 2", "templates: 3", "needs 3 templates"),
-        ("samples: 1", "sample: 1", "unknown field `sample`"),
-        ("rushed", "calm", "both 'calm'"),
-    ],
+    ("failures", "confidence", "advice"),
+    [(2, 0.6, None), (2, 0.95, None), (6, 0.95, "tdg review"), (6, 0.6, "more distinct")],
 )
-def test_a_bad_protocol_is_refused_before_anyone_starts(protocol, tmp_path, old, new, cause):
-    protocol.write_text(PROTOCOL.replace(old, new))
-    with pytest.raises(FileError, match=cause):
-        study.prepare(str(protocol), "P1", tmp_path / "out", None, bot=False)
+def test_a_redesign_is_advised_only_on_evidence(tmp_path, failures, confidence, advice):
+    recorder, points = Recorder(tmp_path, pack_of("L", "square"), game="game"), shape("L").tolist()
+    for i in range(1, 13):
+        verdict = ("square", confidence) if i <= failures else ("L", 0.9)
+        times = list(range(len(points)))
+        recorder.write(Stroke(i, i, "mouse", times, points, True, "L", i, 1, *verdict))
+    recorder.close(20)
+    told = [line for line in make_report([tmp_path]).findings if line.startswith("“L”")]
+    assert [advice in line for line in told] == [True] * bool(advice)
 
 
-@pytest.mark.parametrize("name", ["three-settings", "templates"])
-def test_the_built_in_protocols_have_six_orders(name, tmp_path):
-    assert (
-        len(
-            {
-                tuple(study.prepare(name, f"P{i}", tmp_path, None, bot=False).sheet.order)
-                for i in range(6)
-            }
-        )
-        == 6
-    )
+def test_six_participants_are_too_few_for_three_conditions(tmp_path, rng):
+    for number, (condition, sloppiness) in itertools.product(
+        range(6), zip("abc", (0.5, 1.5, 3), strict=True)
+    ):
+        record(tmp_path, f"P{number}", condition, rng, sloppiness=sloppiness)
+    told = " ".join(make_report([tmp_path]).findings)
+    assert "6, where 3 pairs of conditions take at least 7" in told and "may be chance" not in told
+
+
+def test_an_axis_holds_its_values_between_round_ticks(rng):
+    for low, width in zip(rng.normal(0, 50, 300), 10 ** rng.uniform(-3, 5, 300), strict=True):
+        axis = Axis.over(low, low + width)
+        assert axis.low <= low and low + width <= axis.high and 3 <= len(axis.ticks) <= 6
+    assert [words for _, words in Axis.over(0.83, 1, True).ticks] == [
+        "80%",
+        "85%",
+        "90%",
+        "95%",
+        "100%",
+    ]
+
+
+def test_neighbouring_plots_share_a_scale(tmp_path, rng):
+    for who in "ABC":
+        record(tmp_path, who, "game", rng, sloppiness=3)
+    plots = make_report([tmp_path]).html.split("<figcaption>")
+    ticks = {each.split("<")[0]: re.findall(r'y="18">([^<]*)', each) for each in plots}
+    assert ticks["In play"] == ticks["From other people&#39;s"] and "100%" in ticks["In play"]
+    assert ticks["Shape error"] == ticks["Shape variability"] != ticks["Duration"]

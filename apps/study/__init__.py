@@ -1,4 +1,4 @@
-"""`tdg study`: consent, questions, practice, the conditions, and NASA-TLX after each."""
+"""`tdg study`: consent, questions, practice, the conditions, and questions after each."""
 
 import random
 from pathlib import Path
@@ -77,10 +77,13 @@ def run(
         app.run()
     if visit.finished:
         print(f"{participant} has finished. For the results, run: tdg report {visit.folder.parent}")
+    elif visit.stopped_by:
+        stored = "What came before it is kept." if visit.folder.exists() else "Nothing was stored."
+        print(f"The answer to “{visit.stopped_by}” ended the visit. {stored}")
     elif visit.folder.exists():
         print(f"{participant} has not finished. The same command carries on from here.")
     else:
-        print("There was no consent, so nothing was stored.")
+        print("The visit did not begin, so nothing was stored.")
 
 
 def bot_turn(app: App, visit: Visit, chance: random.Random) -> None:

@@ -10,8 +10,11 @@ from typing import Any
 
 from msgspec import structs
 
-from tdg_apps.study.forms import Choice, Notice, Workload, pages
+from tdg_apps.study.forms import Notice, pages
 from tdg_apps.study.protocol import Condition, Protocol
+from tdg_apps.study.question_forms import form_for
+from tdg_apps.study.questions import NO_ANSWER, Question
+from tdg_apps.study.workload import Workload
 from tdg_games.kit.app import App, Scene
 from tdg_games.kit.game_setup import GameSetup
 from tdg_games.kit.round import Round
@@ -33,8 +36,8 @@ from tdg_runtime.recording import (
 )
 
 # Each step makes a scene from the function that takes its answer, and is then sent that answer.
-Steps = Generator[Callable[[Callable[[Any], object]], Scene], Any, None]
-NO_ANSWER = "I would rather not say"
+Step = Callable[[Callable[[Any], object]], Scene]
+Steps = Generator[Step, Any, None]
 
 
 class Visit:
@@ -52,6 +55,8 @@ class Visit:
         self.setup = next(iter(setups.values()))
         """That of the latest round."""
         self.finished = False
+        self.stopped_by: str | None = None
+        """The question whose answer ended the visit."""
         self._left_out: set[str] = set()
         """The folder is read before every round, and each empty recording is named once."""
         if self._path.exists():
@@ -60,7 +65,7 @@ class Visit:
                 protocol.title,
                 participant,
                 synthetic,
-                set(setups),
+                set(protocol.orders(sheet.group)[0]),
             ):
                 who = "a bot" if sheet.synthetic else "a person"
                 raise FileError(
@@ -70,11 +75,15 @@ class Visit:
                 )
         else:
             others = (Sheet.load(path) for path in out.glob(f"*/{SHEET}"))
-            order = protocol.order_for(
+            group, order = protocol.assign(
                 participant, [each.order for each in others if each.synthetic == synthetic]
             )
             self.sheet = Sheet(
-                study=protocol.title, participant=participant, synthetic=synthetic, order=order
+                study=protocol.title,
+                participant=participant,
+                synthetic=synthetic,
+                order=order,
+                group=group,
             )
 
     def start(self, app: App) -> None:
@@ -89,7 +98,7 @@ class Visit:
             self._app.quit()
 
     def _all_steps(self) -> Steps:
-        protocol, sheet, app = self._protocol, self.sheet, self._app
+        protocol, sheet = self._protocol, self.sheet
         if not self._path.exists():  # nothing is stored without consent
             texts, page = pages(protocol.consent), 0
             while page < len(texts):
@@ -102,25 +111,60 @@ class Visit:
                 if answer == choices[-1]:
                     return
                 page += 1 if answer == choices[0] else -1
-            prepare_folder(self.folder)
-            sheet.save(self._path)
-        for question in protocol.questions:
-            if question.ask not in sheet.answers:
-                choices = [*question.choices, NO_ANSWER]
-                sheet.answers[question.ask] = yield partial(
-                    Choice, app, question.ask, self._footer, choices
-                )
-                sheet.save(self._path)
+        yield from self._opening_questions()
         conditions = {each.name: each for each in protocol.all_conditions}
         for number, name in enumerate(sheet.order, 1):
-            if name not in sheet.workload:
-                yield from self._condition(conditions[name], f"Part {number} of {len(sheet.order)}")
-                sheet.workload[name] = yield partial(
-                    Workload, app, "How was that part?", self._footer
-                )
-                sheet.save(self._path)
-        self.finished = True
-        yield self._notice("Thank you", ["That was the last part."], "Close")
+            if not self.stopped_by:
+                if name not in sheet.workload and name not in sheet.after:
+                    yield from self._condition(
+                        conditions[name], f"Part {number} of {len(sheet.order)}"
+                    )
+                yield from self._questions_after(conditions[name])
+        self.finished = not self.stopped_by
+        last = (
+            "That was the last part."
+            if self.finished
+            else "That is all that we need to ask of you."
+        )
+        yield self._notice("Thank you", [last], "Close")
+
+    def _opening_questions(self) -> Steps:
+        """Nothing is stored until the answers show that this person may take part."""
+        questions, answers = self._protocol.questions, self.sheet.answers
+        for i, question in enumerate(questions):
+            if not any(each.can_stop for each in questions[i:]):
+                self._save()
+            if question.ask not in answers:
+                answers[question.ask] = yield self._form(question)
+            answer = answers[question.ask]
+            if question.stops(answer) or (question.can_stop and answer == NO_ANSWER):
+                self.stopped_by = question.ask
+                return
+        self._save()
+
+    def _questions_after(self, condition: Condition) -> Steps:
+        sheet, name = self.sheet, condition.name
+        if self._protocol.workload and name not in sheet.workload:
+            sheet.workload[name] = yield partial(
+                Workload, self._app, "How was that part?", self._footer
+            )
+            self._save()
+        answers = sheet.after.setdefault(name, {})
+        for question in self._protocol.after + condition.after:
+            if question.ask not in answers:
+                answers[question.ask] = yield self._form(question)
+                sheet.scales |= {question.ask: question.scale} if question.scale else {}
+                self._save()
+            if question.stops(answers[question.ask]):
+                self.stopped_by = question.ask
+                return
+
+    def _save(self) -> None:
+        prepare_folder(self.folder)
+        self.sheet.save(self._path)
+
+    def _form(self, question: Question) -> Step:
+        return partial(form_for, self._app, question, self._footer)
 
     def _condition(self, condition: Condition, part: str) -> Steps:
         """Participants are not told a condition's name, which might sway them."""
@@ -147,7 +191,7 @@ class Visit:
                 practice, structs.replace(settings, samples=1, short=True, tutorial=True)
             )
             self.sheet.practised.append(game.name)
-            self.sheet.save(self._path)
+            self._save()
         while rest := self._rest(condition.name, settings, len(setup.pack)):
             choices = [
                 "Carry on" if rest.already else "Begin",
@@ -169,10 +213,10 @@ class Visit:
             "carry on later."
         )
 
-    def _notice(self, heading: str, lines: list[str], *choices: str) -> Callable[..., Scene]:
+    def _notice(self, heading: str, lines: list[str], *choices: str) -> Step:
         return partial(Notice, self._app, heading, self._footer, lines, choices)
 
-    def _round(self, setup: GameSetup, settings: Settings) -> Callable[..., Scene]:
+    def _round(self, setup: GameSetup, settings: Settings) -> Step:
         self.setup = setup
         return partial(Round, self._app, setup, settings)
 

@@ -13,6 +13,7 @@ consent: |
 questions:
 - ask: How old are you?
   choices: [Under 18, 18 to 24, 25 to 34, 35 to 49, 50 to 64, 65 or over]
+  stop_if: [Under 18]
 - ask: Which hand do you draw with?
   choices: [Left, Right, Either]
 - ask: What will you draw with today?

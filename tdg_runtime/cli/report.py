@@ -1,12 +1,14 @@
 import gc
+import runpy
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from tdg_runtime.cli.prune import print_accuracy
 from tdg_runtime.cli.terminal import Force, progress, refuse_to_overwrite, tracker
-from tdg_runtime.errors import TDGError
+from tdg_runtime.errors import FileError, InputError, TDGError
 
 Folders = Annotated[list[Path], typer.Argument(help="Recordings, or folders that hold them.")]
 _OURS = b'<meta name="generator" content="tdg report">'
@@ -17,6 +19,12 @@ def report(
     out: Annotated[
         Path, typer.Option(help="The page to write. Its tables go in a folder beside it.")
     ] = Path("report.html"),
+    recognizer: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE.py:FUNCTION", help="Score your own recogniser too. May be repeated."
+        ),
+    ] = None,
     force: Force = False,
 ) -> None:
     """Turn recordings into one page of findings, plots and tests, and tidy CSV."""
@@ -29,9 +37,12 @@ def report(
     )
     for path in (out, tables):
         refuse_to_overwrite(path, force or again)
-    gc.freeze()  # reading makes millions of objects, and each collection would go over the libraries'
+    own = dict(map(_load_function, recognizer or ()))
+    if len(own) < len(recognizer or ()):
+        raise InputError("A recogniser is named after its function, so give each its own name.")
+    gc.freeze()  # reading makes millions of objects; this keeps the libraries out of each collection
     with progress() as bar:
-        made = make_report(folders, tracker(bar))
+        made = make_report(folders, tracker(bar), recognizers=own)
     make_folder(tables)
     write_text(out, made.html)
     for name, text in made.tables.items():
@@ -40,6 +51,16 @@ def report(
         else:  # an earlier report's would pass for this one's
             (tables / f"{name}.csv").unlink(missing_ok=True)
     print(*made.findings, f"Wrote {out}, and its tables in {tables}.", sep="\n")
+
+
+def _load_function(text: str) -> tuple[str, Any]:
+    file, _, name = text.rpartition(":")
+    if not Path(file).is_file():
+        raise FileError(f"{text}: Give a Python file and a function in it, such as mine.py:train.")
+    sys.path.insert(0, str(Path(file).resolve().parent))  # it may import its neighbours
+    if not callable(function := runpy.run_path(file).get(name)):
+        raise FileError(f"{file}: It has no function {name!r}.")
+    return name, function
 
 
 def improve(

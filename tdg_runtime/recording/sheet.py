@@ -8,7 +8,7 @@ import msgspec
 from tdg_runtime.formats.files import read_document, write_document
 
 SHEET = "sheet.tdg-study.json"
-VERSION = 1
+VERSION = 2
 SCALES = (
     "mental demand",
     "physical demand",
@@ -27,14 +27,21 @@ class Sheet(msgspec.Struct, kw_only=True):
     synthetic: bool
     order: list[str]
     """Of the conditions."""
-    answers: dict[str, str] = {}
+    group: str | None = None
+    """In a study between participants."""
+    answers: dict[str, str | float] = {}
+    """To the opening questions."""
     practised: list[str] = []
     workload: dict[str, dict[str, float]] = {}
     """For each condition, NASA-TLX's `SCALES`, from 0 to 100."""
+    after: dict[str, dict[str, str | float]] = {}
+    """For each condition, the answers to the study's own questions."""
+    scales: dict[str, tuple[int, int]] = {}
+    """The least and the most, for each of those questions that is a rating scale."""
 
     @classmethod
     def load(cls, path: Path) -> "Sheet":
         return read_document(path, "study sheet", cls, VERSION)
 
     def save(self, path: Path) -> None:
-        write_document(path, self)
+        write_document(path, msgspec.structs.replace(self, version=VERSION))

@@ -1,44 +1,62 @@
 """All that a report says of one corpus."""
 
 from collections import Counter
+from collections.abc import Mapping
 from statistics import fmean, median
 from time import perf_counter
 
 import numpy as np
 
+from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.runtime import Runtime
-from tdg_runtime.study import accuracy, variation
+from tdg_runtime.study import accuracy, answers, variation
 from tdg_runtime.study.corpus import Attempt, Corpus, Track
-from tdg_runtime.study.statistics import compare, estimate
+from tdg_runtime.study.effects import estimate
+from tdg_runtime.study.folds import Trainer
+from tdg_runtime.study.recognizers import RecognizerTests
+from tdg_runtime.study.statistics import Comparison, compare
 from tdg_runtime.study.streams import Errors
+from tdg_runtime.study.strokes import stroke_rows
 from tdg_runtime.study.tables import Table
 
 TIMED_STROKES = 300
 MOST_TESTED = 16  # conditions, since every pair is tested
-MOST_WORST, MOST_ALIKE = 21, 5  # strokes shown, and of one gesture
+MOST_WORST, MOST_ALIKE = 21, 5  # failed strokes that are shown: in all, and of one gesture
 
 
 class Analysis:
-    def __init__(self, corpus: Corpus, track: Track) -> None:
+    def __init__(self, corpus: Corpus, trainers: Mapping[str, Trainer], track: Track) -> None:
         self.corpus, self.failed = corpus, accuracy.errors(corpus)
+        self.recognizers = RecognizerTests(corpus, trainers, track)
+        measured = variation.of_strokes(corpus, track)
         self.tables = tables = {
+            "strokes": stroke_rows(corpus, measured, variation.COLUMNS),
             "accuracy_in_play": accuracy.in_play(corpus),
             "confusions": accuracy.confusions(corpus),
             "error_kinds": accuracy.error_kinds(self.failed),
-            "accuracy_by_examples": accuracy.by_examples(corpus, track),
-            "measures": variation.measures(corpus, track),
-            "workload": variation.workload(corpus),
-            "answers": variation.answers(corpus),
+            "accuracy_by_examples": self.recognizers.by_examples,
+            "recognizers": self.recognizers.compared,
+            "recognizer_means": self.recognizers.means(),
+            "recognizer_costs": self.recognizers.costs,
+            "measures": variation.of_participants(corpus, measured),
+            "workload": answers.workload(corpus),
+            "answers": answers.opening_answers(corpus),
+            "answers_after": answers.answers_after(corpus),
+            "choices_after": answers.choice_counts(corpus),
             "streams": _streams(corpus),
             "stream_events": _stream_events(corpus),
             "frame_cost": _frame_cost(corpus),
         }
+        self.asked = {
+            f"“{question}”": rows
+            for question, rows in tables["answers_after"].split("question").items()
+            if rows.values("value")
+        }
+        """The questions that got numbers. They are quoted, so that none has a measure's name."""
         found = {"accuracy in play": tables["accuracy_in_play"].values("accuracy")}
-        for measure, rows in (
-            Table(tables["measures"] + tables["workload"]).split("measure").items()
-        ):
-            found[measure] = rows.values("value")
+        measures = Table(tables["measures"] + tables["workload"]).split("measure") | self.asked
+        found |= {measure: rows.values("value") for measure, rows in measures.items()}
         place = {name: i for i, name in enumerate(corpus.conditions)}
         self.values = {
             measure: dict(sorted(own.items(), key=lambda item: place.get(item[0], len(place))))
@@ -52,8 +70,10 @@ class Analysis:
                 [each for each, own in self.values.items() if len(own) <= MOST_TESTED], "Testing"
             )
         }
-        tables["friedman"] = variation.omnibus(self.comparisons)
-        tables["wilcoxon"] = variation.pairwise(self.comparisons)
+        tables["friedman"] = _omnibus(self.comparisons, True, "kendall_w")
+        tables["kruskal_wallis"] = _omnibus(self.comparisons, False, "epsilon_squared")
+        tables["wilcoxon"] = _pairs(self.comparisons, paired=True)
+        tables["mann_whitney"] = _pairs(self.comparisons, paired=False)
         tables["means"] = Table(
             {"measure": measure, "condition": condition, **vars(estimate(list(own.values())))}
             for measure, conditions in self.values.items()
@@ -72,33 +92,28 @@ class Analysis:
     def mean(self, measure: str, condition: str) -> float:
         return fmean(self.values[measure][condition].values())
 
-    def learning_curve(self, whose: str) -> dict[str, dict[str, float]]:
-        """For each number of examples, each participant's accuracy within conditions."""
-        shares: dict[int, dict[str, list[float]]] = {}
-        for row in self.tables["accuracy_by_examples"]:
-            if row["examples_by"] == whose and row["trained_on"] in (
-                row["tested_on"],
-                accuracy.ANY,
-            ):
-                shares.setdefault(row["examples"], {}).setdefault(row["participant"], []).append(
-                    row["accuracy"]
-                )
-        return {
-            f"{size} example{'s' * (size > 1)}": {
-                who: fmean(own) for who, own in shares[size].items()
-            }
-            for size in sorted(shares)
-            # A point that rests on few of the participants and conditions is no part of the curve.
-            if 2 * sum(map(len, shares[size].values())) > sum(map(len, shares[1].values()))
-        }
 
-    def transfer(self) -> dict[tuple[str, str], float]:
-        """Accuracy from one example of the participant's own, by where it came from and was tested."""
-        shares: dict[tuple[str, str], list[float]] = {}
-        for row in self.tables["accuracy_by_examples"]:
-            if (row["examples_by"], row["examples"]) == ("own", 1):
-                shares.setdefault((row["trained_on"], row["tested_on"]), []).append(row["accuracy"])
-        return {pair: fmean(own) for pair, own in shares.items()}
+def _omnibus(comparisons: dict[str, Comparison], paired: bool, effect: str) -> Table:
+    return Table(
+        {"measure": measure, "participants": each.participants}
+        | {"chi_squared": each.chi_squared, "p": each.p, effect: each.effect}
+        | dict(zip(("low", "high"), each.effect_interval or (None, None), strict=True))
+        for measure, each in comparisons.items()
+        if len(each.pairs) > 1 and all(pair.paired == paired for pair in each.pairs)
+    )
+
+
+def _pairs(comparisons: dict[str, Comparison], paired: bool) -> Table:
+    return Table(
+        {"measure": measure, "first": pair.first, "second": pair.second}
+        | {"participants": pair.difference.count, "difference": pair.difference.mean}
+        | {"low": pair.difference.low, "high": pair.difference.high, "rank_biserial": pair.effect}
+        | dict(zip(("rank_biserial_low", "rank_biserial_high"), pair.effect_interval, strict=True))
+        | {"p_holm": pair.p}
+        for measure, each in comparisons.items()
+        for pair in each.pairs
+        if pair.paired == paired
+    )
 
 
 def _stream_events(corpus: Corpus) -> Table:
@@ -127,24 +142,18 @@ def _streams(corpus: Corpus) -> Table:
     for condition in dict.fromkeys(take.condition for take, _ in corpus.streams):
         streams = [stream for take, stream in corpus.streams if take.condition == condition]
         told = [each for stream in streams for each in stream.outcomes]
-        counts, minutes = (
-            Counter(each.kind for each in told),
-            sum(each.seconds for each in streams) / 60,
-        )
-        errors = [each.errors for each in told if each.errors]
-        latencies = [each.latency for each in errors]
+        errors, tally = [each.errors for each in told if each.errors], Tally()
+        counters = {"hit": tally.hits, "miss": tally.misses, "false": tally.false_positives}
+        for each in told:
+            counters[each.kind][each.gesture] += 1
+            if each.errors:
+                tally.latencies.setdefault(each.gesture, []).append(each.errors.latency)
+        figures, minutes = tally.figures(), sum(each.seconds for each in streams) / 60
         table.append(
-            {
-                "condition": condition,
-                "minutes": minutes,
-                "hits": counts["hit"],
-                "misses": counts["miss"],
-                "false": counts["false"],
-            }
-            | {"f1": 2 * counts["hit"] / (counts["hit"] + len(told)) if told else None}
-            | {"false_a_minute": counts["false"] / minutes if minutes else None}
-            | {"latency_median": median(latencies) if errors else None}
-            | {"latency_p95": float(np.percentile(latencies, 95)) if errors else None}
+            {"condition": condition, "minutes": minutes, "hits": figures.hits}
+            | {"misses": figures.misses, "false": figures.false_positives, "f1": figures.f1}
+            | {"false_a_minute": figures.false_positives / minutes if minutes else None}
+            | {"latency_median": figures.latency_median, "latency_p95": figures.latency_p95}
             | {
                 f"{name}_error": fmean(getattr(each, name) for each in errors) if errors else None
                 for name in Errors._fields[:4]

@@ -21,6 +21,7 @@ from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.recording import (
     NEEDS_REVIEW,
     SHEET,
+    Display,
     Mark,
     Recording,
     Review,
@@ -50,7 +51,14 @@ class Attempt:
     confidence: float
     mark: Mark | None
     scorable: bool
-    """False while its recording's labels lean on the recogniser."""
+    """False if its recording's labels depended on the recogniser, until it is reviewed."""
+    id: int
+    display: Display | None
+
+    @property
+    def counted(self) -> bool:
+        """Whether it is part of the accuracy in play."""
+        return self.first and self.fair and self.scorable
 
 
 @dataclass
@@ -67,6 +75,9 @@ class Take:
     canvas: tuple[int, int] | None
     attempts: list[Attempt]
     stream: Stream | None
+    started: str
+    at_leisure: bool
+    """Drawn in the `standard` collector, and not in a game."""
 
 
 @dataclass
@@ -86,7 +97,12 @@ class Corpus:
         self.attempts = [each for take in self.takes for each in take.attempts]
         self.streams = [(take, take.stream) for take in self.takes if take.stream]
         self.participants = sorted({take.participant for take in self.takes})
-        self.conditions = sorted({each.condition for each in self.attempts}, key=_natural)
+        calm = {take.condition for take in self.takes if take.at_leisure}
+        self.conditions = sorted(
+            {each.condition for each in self.attempts},
+            key=lambda name: (name not in calm, _natural(name)),
+        )
+        self.scales = {name: ends for each in self.sheets for name, ends in each.scales.items()}
         self.cells = {}
         for each in self.attempts:
             if each.fair:
@@ -172,7 +188,8 @@ class _Reader:
         assisted = recording.always_assisted
         condition = header.condition or named
         plain = Recognizer(pack, **header.recognition) if pack and assisted else None
-        attempts = []
+        attempts, displays = [], recording.all(Display)
+        last_display = displays[-1] if displays else None
         for stroke in (each for each in recording.all(Stroke) if each.drawn):
             label, example = review.labels.get(stroke.id), stroke.example
             name = (label and label.gesture) or stroke.intended
@@ -204,6 +221,9 @@ class _Reader:
                         confidence,
                         label.mark if label else None,
                         scorable,
+                        stroke.id,
+                        # A `Display` tells of the time before it.
+                        next((each for each in displays if each.t >= stroke.t), last_display),
                     )
                 )
             else:
@@ -221,6 +241,8 @@ class _Reader:
                     header.canvas,
                     attempts,
                     stream,
+                    header.started,
+                    header.game == "standard",
                 )
             )
         else:
@@ -275,17 +297,17 @@ def _corpus(takes: list[Take], sheets: Iterable[Sheet]) -> Corpus:
     ]
     corpus = Corpus(synthetic, packs.most_common(1)[0][0], takes, own_sheets, notes)
     present = {cell[:2] for cell in corpus.cells}
+    orders = {each.participant: each.order for each in own_sheets}
     for condition in corpus.conditions:
-        if absent := [each for each in corpus.participants if (each, condition) not in present]:
+        expected = [who for who in corpus.participants if condition in orders.get(who, [condition])]
+        if absent := [each for each in expected if (each, condition) not in present]:
             listed = ", ".join(absent[:8]) + f" and {len(absent) - 8} more" * (len(absent) > 8)
-            notes.append(
-                f"“{condition}” is missing for {listed}, whom the tests between conditions leave out."
-            )
+            notes.append(f"“{condition}” is missing for {listed}.")
     return corpus
 
 
 def _natural(name: str) -> tuple[bool, str]:
-    """The collector, which the games are compared with, comes first; and 3 before 10."""
+    """A baseline comes first, and 3 before 10."""
     return name.lower() not in ("standard", "baseline"), re.sub(
         r"\d+", lambda n: n[0].zfill(20), name
     )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from tdg_runtime.study.analysis import Analysis
-from tdg_runtime.study.statistics import FEWEST
+from tdg_runtime.study.effects import share_interval
+from tdg_runtime.study.statistics import Comparison, Pair, fewest_participants
 
 _TOLD = {
     "accuracy in play": (
@@ -16,8 +17,11 @@ _TOLD = {
     "duration": "A stroke took {least:.2f} s in “{low}”, and {most:.2f} s in “{high}”.",
     "workload": "“{high}” felt hardest ({most:.0f} of 100), and “{low}” easiest ({least:.0f}).",
 }
-SAME = 1.01
-WEAK = 0.9  # a gesture that is recognised less often than this needs attention
+_ANSWERED = "{measure} got {most:.3g} after “{high}”, and {least:.3g} after “{low}”."
+SAME = 1.01  # means within this ratio are not worth a sentence
+WEAK = 0.9  # a gesture needs attention if its whole 95% interval of accuracy is under this
+FEWEST_FAILURES = 3  # fewer of one kind may be a slip
+MOST_NAMED = 3  # gestures
 
 
 def findings(analysis: Analysis) -> Iterator[str]:
@@ -30,12 +34,18 @@ def findings(analysis: Analysis) -> Iterator[str]:
                 f"{row['false_a_minute'] or 0:.1f} false ones a minute."
             )
     yield from _conditions(analysis)
-    own, others = (analysis.learning_curve(whose).get("1 example") for whose in ("own", "others"))
-    if own and others:
-        yield (
-            f"From one example of each gesture, {fmean(own.values()):.1%} of strokes are named rightly "
-            f"if it is the player's own, and {fmean(others.values()):.1%} if it is someone else's."
-        )
+    yield from _recognizers(analysis)
+
+
+def too_few(comparison: Comparison) -> str:
+    """Why no pair has a p-value."""
+    pairs, paired = comparison.pairs, any(each.paired for each in comparison.pairs)
+    needed = f"{fewest_participants(len(pairs), paired)}" + " in each group" * (not paired)
+    return (
+        f"Too few participants to tell differences from chance: {comparison.participants}, where "
+        f"{len(pairs)} pair{'s' * (len(pairs) > 1)} of conditions take{'s' * (len(pairs) == 1)} at "
+        f"least {needed}. So there are no p-values."
+    )
 
 
 def _recognition(analysis: Analysis) -> Iterator[str]:
@@ -46,58 +56,84 @@ def _recognition(analysis: Analysis) -> Iterator[str]:
         return
     right = sum(mix_ups[gesture, gesture] for gesture in tried)
     yield f"{right / tried.total():.1%} of first attempts were recognised: {right:,} of {tried.total():,}."
-    shares = {gesture: mix_ups[gesture, gesture] / count for gesture, count in tried.items()}
-    weak = [
-        each
-        for each in sorted(shares, key=shares.__getitem__)
-        if shares[each] < WEAK and tried[each] - mix_ups[each, each] > 1
+    worst_first = sorted(tried, key=lambda each: mix_ups[each, each] / tried[each])
+    advice = [(each, words) for each in worst_first if (words := _advice(analysis, each))]
+    for gesture, words in advice[:MOST_NAMED]:
+        yield f"“{gesture}” was recognised {mix_ups[gesture, gesture]} times in {tried[gesture]}. {words}"
+
+
+def _advice(analysis: Analysis, gesture: str) -> str:
+    """Failures that may be the player's own slips are no reason to change a gesture."""
+    failed = [
+        (each, kind) for each, kind in analysis.failed if each.gesture == gesture and each.fair
     ]
-    for gesture in weak[:3]:
-        _, taken_for = max(
-            (pair for pair in mix_ups if pair[0] == gesture != pair[1]), key=mix_ups.__getitem__
+    slips = sum(kind in ("misfire", "mistaken") for _, kind in failed)
+    taken_for = Counter(
+        each.recognized for each, kind in failed if kind not in ("misfire", "mistaken")
+    )
+    right = analysis.mix_ups[gesture, gesture]
+
+    def is_weak(failures: int) -> bool:
+        return failures >= FEWEST_FAILURES and share_interval(right, right + failures)[1] < WEAK
+
+    if is_weak(taken_for.total()):
+        ((other, count),) = taken_for.most_common(1)
+        if other and count >= FEWEST_FAILURES:
+            return (
+                f"It was taken for “{other}” {count} times, so make one of the two more distinct."
+            )
+        return "Run “tdg improve” to add examples from play."
+    if is_weak(len(failed)):
+        return (
+            f"{slips} of its failures may be slips, or another gesture drawn by mistake. Mark them "
+            "in “tdg review” before you change it."
         )
-        cause = (
-            f"It was most often taken for “{taken_for}”, so make one of the two more distinct."
-            if taken_for
-            else "Most of the rest were rejected, so run “tdg improve” to add examples from play."
-        )
-        yield (
-            f"“{gesture}” was recognised only {mix_ups[gesture, gesture]} times in "
-            f"{tried[gesture]}. {cause}"
-        )
+    return ""
 
 
 def _conditions(analysis: Analysis) -> Iterator[str]:
-    untested = []
-    for measure, words in _TOLD.items():
+    untested: list[Comparison] = []
+    for measure, words in (_TOLD | dict.fromkeys(analysis.asked, _ANSWERED)).items():
         means = {name: analysis.mean(measure, name) for name in analysis.values.get(measure, ())}
-        if measure not in analysis.comparisons or max(means.values()) <= min(means.values()) * SAME:
+        comparison = analysis.comparisons.get(measure)
+        if not (comparison and comparison.pairs):
             continue
         low, high = min(means, key=means.__getitem__), max(means, key=means.__getitem__)
-        comparison, times = analysis.comparisons[measure], means[high] / max(means[low], 1e-12)
-        pair = next(
-            (each for each in comparison.differing if {each.first, each.second} == {low, high}),
-            None,
-        )
-        if comparison.participants < FEWEST:
-            untested.append(comparison.participants)
-            verdict = ""
-        else:
-            verdict = (
-                f" That is unlikely to be chance ({_odds(pair.p or 0)})."
-                if pair
-                else " That may be chance."
-            )
-        yield (
-            words.format(low=low, high=high, least=means[low], most=means[high], times=times)
-            + verdict
-        )
+        if means[high] - means[low] <= abs(means[low]) * (SAME - 1):
+            continue
+        (pair,) = (each for each in comparison.pairs if {each.first, each.second} == {low, high})
+        untested += [comparison] * all(each.p is None for each in comparison.pairs)
+        times = means[high] / max(means[low], 1e-12)
+        yield words.format(
+            measure=measure, low=low, high=high, least=means[low], most=means[high], times=times
+        ) + _verdict(pair, pair.second == high, pair in comparison.differing)
     if untested:
+        yield too_few(max(untested, key=lambda each: each.participants))
+
+
+def _verdict(pair: Pair, rising: bool, differs: bool) -> str:
+    if pair.p is None:
+        return ""
+    sign = 1 if rising else -1
+    low, high = sorted(sign * each for each in pair.effect_interval)
+    odds = "p < 0.001" if pair.p < 0.001 else f"p = {pair.p:.3f}"
+    return (
+        f" That {'is unlikely to' if differs else 'may'} be chance ({odds}; rank-biserial r = "
+        f"{sign * pair.effect + 0:.2f}, 95% interval {low:.2f} to {high:.2f})."
+    )
+
+
+def _recognizers(analysis: Analysis) -> Iterator[str]:
+    tests = analysis.recognizers
+    own, others = (tests.learning_curve(whose).get("1 example") for whose in ("own", "others"))
+    if own and others:
         yield (
-            f"Too few participants did every condition to tell such differences from chance: "
-            f"{max(untested)}, where it takes {FEWEST}. So there are no p-values for them."
+            f"From one example of each gesture, {fmean(own.values()):.1%} of strokes are named rightly "
+            f"if it is the player's own, and {fmean(others.values()):.1%} if it is someone else's."
         )
-
-
-def _odds(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    rows = tests.compared.where(examples_by="own", examples=1).split("recognizer")
+    means = {name: fmean(row["accuracy"] for row in each) for name, each in rows.items()}
+    if means:
+        ranked = sorted(means, key=means.__getitem__, reverse=True)
+        listed = ", ".join(f"{name} {means[name]:.1%}" for name in ranked)
+        yield f"From one example of the player's own, the recognisers compared score: {listed}."

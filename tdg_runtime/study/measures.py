@@ -14,6 +14,9 @@ from tdg_runtime.errors import InputError
 from tdg_runtime.packs.examples import Example
 
 POINTS = 32
+# Speed is measured over at least this share of a stroke's duration. From point to point it depends on
+# the frame rate: on real strokes, its variability read up to 10% lower at 30 frames a second than at 60.
+SPEED_WINDOW = 1 / 8
 Plane = np.typing.NDArray[np.complex128]
 
 
@@ -54,16 +57,20 @@ def relative_measures(
     With `scaled`, places are in deviations along the strokes' wider axis and times in deviations of
     all their times, so that different screens and paces can be compared.
     """
+    return Relative(*np.mean(relative_of_each(strokes, axis, scaled=scaled), axis=0).tolist())
+
+
+def relative_of_each(
+    strokes: Sequence[Example], axis: Example | None = None, *, scaled: bool = True
+) -> list[Relative]:
     places, times = _stacked(strokes)
     ideal_places, ideal_times = (
         _stacked([axis]) if axis else (places.mean(axis=0)[None], times.mean(axis=0)[None])
     )
     size = max(places.real.std(), places.imag.std()) if scaled else 1
     pace = (times.std() or 1) if scaled else 1
-    own, ideal = (
-        _profile(places / size, times / pace),
-        _profile(ideal_places / size, ideal_times / pace),
-    )
+    own = _profile(places / size, times / pace)
+    ideal = _profile(ideal_places / size, ideal_times / pace)
     place, step, area, turn, time, speed = (abs(a - b) for a, b in zip(own, ideal, strict=True))
     turn = np.minimum(turn, 2 * np.pi - turn)
 
@@ -71,21 +78,26 @@ def relative_measures(
         return np.asarray(errors.std(axis=1, ddof=1))
 
     each = (
-        place,
+        place.mean(axis=1),
         spread(place),
         step.sum(axis=1),
         area,
-        turn,
+        turn.mean(axis=1),
         spread(turn),
         time[:, -1],
         spread(time),
-        speed,
+        speed.mean(axis=1),
         spread(speed),
     )
-    return Relative(*(float(values.mean()) for values in each))
+    return [Relative(*row) for row in np.transpose(each).tolist()]
 
 
 def global_measures(strokes: Sequence[Example]) -> Global:
+    return Global(*np.mean(global_of_each(strokes), axis=0).tolist())
+
+
+def global_of_each(strokes: Sequence[Example]) -> list[Global]:
+    """A stroke's `angle_variance` is its own part of the set's, so that their mean is the variance."""
     places, times = _stacked(strokes)
     bearings = np.exp(1j * np.angle(places[:, 0]))
     offsets = np.angle(bearings * bearings.sum().conjugate(), deg=True)  # so that 179 is near -179
@@ -93,10 +105,8 @@ def global_measures(strokes: Sequence[Example]) -> Global:
     lengths = [
         sum(np.hypot(*np.diff(part, axis=0).T).sum() for part in each.strokes) for each in strokes
     ]
-    variance = offsets.var(ddof=1) if len(strokes) > 1 else 0
-    return Global(
-        float(np.mean(areas)), float(np.mean(lengths)), float(times[:, -1].mean()), float(variance)
-    )
+    variances = (offsets - offsets.mean()) ** 2 * len(strokes) / max(len(strokes) - 1, 1)
+    return [Global(*row) for row in np.c_[areas, lengths, times[:, -1], variances].tolist()]
 
 
 def coverage(strokes: Sequence[Example], others: Sequence[Example] | None = None) -> float:
@@ -105,14 +115,25 @@ def coverage(strokes: Sequence[Example], others: Sequence[Example] | None = None
     Two strokes are as far apart as the mean squared distance between their points, from 0 to 2,
     once they have unit radius and are turned to fit best. Within a set, none is its own neighbour.
     """
-    if others is None and len(strokes) < 2:
-        raise InputError("Coverage within a set needs at least two strokes.")
-    a, b = (_stacked(each)[0] for each in (strokes, strokes if others is None else others))
-    a, b = (each / np.linalg.norm(each, axis=1, keepdims=True) for each in (a, b))
-    apart = (2 - 2 * abs(a @ b.conj().T)).clip(0)
     if others is None:
-        np.fill_diagonal(apart, np.inf)
+        return float(nearest_others(strokes).mean())
+    apart = _apart(strokes, others)
     return float(max(apart.min(axis=0).mean(), apart.min(axis=1).mean()))
+
+
+def nearest_others(strokes: Sequence[Example]) -> Floats:
+    """How far each stroke is from the nearest of the rest."""
+    if len(strokes) < 2:
+        raise InputError("Coverage within a set needs at least two strokes.")
+    apart = _apart(strokes, strokes)
+    np.fill_diagonal(apart, np.inf)
+    return np.asarray(apart.min(axis=1))
+
+
+def _apart(strokes: Sequence[Example], others: Sequence[Example]) -> Floats:
+    a, b = (_stacked(each)[0] for each in (strokes, others))
+    a, b = (each / np.linalg.norm(each, axis=1, keepdims=True) for each in (a, b))
+    return np.asarray((2 - 2 * abs(a @ b.conj().T)).clip(0))
 
 
 @lru_cache(maxsize=4096)
@@ -141,7 +162,18 @@ def _stacked(strokes: Sequence[Example]) -> tuple[Plane, Floats]:
 def _profile(places: Plane, times: Floats) -> tuple[np.ndarray, ...]:
     """The places, step lengths, box area, turning angles, times and speeds of each stroke."""
     steps = np.diff(places)
-    lengths, intervals = abs(steps), times[:, 2:] - times[:, :-2]
-    speeds = (lengths[:, 1:] + lengths[:, :-1]) / np.where(intervals > 0, intervals, np.inf)
+    lengths = abs(steps)
+    arcs = np.c_[np.zeros(len(places)), lengths.cumsum(axis=1)]
+    speeds = np.array([_speeds(*each) for each in zip(arcs, times, strict=True)])
     area = np.ptp(places.real, axis=1) * np.ptp(places.imag, axis=1)
     return places, lengths, area, np.angle(steps[:, 1:] * steps[:, :-1].conj()), times, speeds
+
+
+def _speeds(arcs: Floats, times: Floats) -> Floats:
+    """At each inner point, from the point before to the one after, or over the window if that is longer."""
+    window = SPEED_WINDOW * times[-1]
+    starts = np.minimum(times[:-2], times[1:-1] - window / 2).clip(0)
+    ends = np.maximum(times[2:], times[1:-1] + window / 2).clip(max=times[-1])
+    # Several points may share the first frame's time.
+    travelled = np.interp(ends, times, arcs) - np.interp(starts, times, arcs) * (starts > 0)
+    return np.asarray(travelled / np.where(ends > starts, ends - starts, np.inf))

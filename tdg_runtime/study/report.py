@@ -3,22 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import numpy as np
 
+from tdg_runtime.errors import InputError
 from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.packs.pictures import fit_lines, project
+from tdg_runtime.study import baselines, plots
 from tdg_runtime.study.analysis import Analysis
 from tdg_runtime.study.corpus import Corpus, Track, gather
-from tdg_runtime.study.findings import findings
-from tdg_runtime.study.statistics import FEWEST, estimate
+from tdg_runtime.study.findings import findings, too_few
+from tdg_runtime.study.folds import Trainer
 from tdg_runtime.study.tables import as_csv
 
 MOST_DRAWN, MOST_OVERLAID = 6000, 40  # strokes on the page, and in one picture
-MOST_DOTS = 100
 DRAWN_POINTS = 48
 
 
@@ -30,9 +30,18 @@ class Report:
     findings: list[str]
 
 
-def make_report(folders: Sequence[Path], track: Track = lambda items, _: items) -> Report:
+def make_report(
+    folders: Sequence[Path],
+    track: Track = lambda items, _: items,
+    *,
+    recognizers: Mapping[str, Trainer] | None = None,
+) -> Report:
+    """`recognizers` are the researcher's own, by name. They are scored beside the built-in ones."""
+    trainers = recognizers or {}
+    for name in trainers.keys() & (baselines.IN_THE_PLANE | baselines.IN_THE_CORE):
+        raise InputError(f"A built-in recogniser is called {name!r}. Give yours another name.")
     corpora, notes = gather(folders, track)
-    analyses = [Analysis(corpus, track) for corpus in corpora]
+    analyses = [Analysis(corpus, trainers, track) for corpus in corpora]
     rows = {
         name: [
             {"synthetic": each.corpus.synthetic, **row}
@@ -49,7 +58,7 @@ def make_report(folders: Sequence[Path], track: Track = lambda items, _: items) 
     )
     pages.filters["figure"] = _figure
     pages.globals.update(
-        findings=findings, plot=_plot, overlays=_overlays, outline=_outline, FEWEST=FEWEST
+        findings=findings, too_few=too_few, plots=plots, overlays=_overlays, outline=_outline
     )
     html = pages.get_template("report.html").render(analyses=analyses, notes=notes)
     told = [
@@ -64,31 +73,6 @@ def _figure(value: object) -> str:
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
     return "\N{EN DASH}" if value is None else str(value)
-
-
-def _plot(values: Mapping[str, Mapping[str, float]], most: float | None = None) -> dict[str, Any]:
-    """A row of dots for each condition. Places are in per cent of the axis, which ends by `most`."""
-    numbers = {name: list(own.values()) for name, own in values.items()}
-    low, high = min(map(min, numbers.values())), max(map(max, numbers.values()))
-    low, high = (min(np.floor(low * 20) / 20, 0.9), 1) if most == 1 else (0, most or high or 1)
-
-    def place(value: float | None) -> float | None:
-        return (
-            value if value is None else round(min(max((value - low) / (high - low), 0), 1) * 100, 1)
-        )
-
-    rows = []
-    for name, own in numbers.items():
-        mean, dots = estimate(own), own[:: len(own) // MOST_DOTS + 1]
-        rows.append(
-            {
-                "name": name,
-                "mean": mean.mean,
-                "dots": list(map(place, dots)),
-                "marks": list(map(place, (mean.low, mean.mean, mean.high))),
-            }
-        )
-    return {"low": float(low), "high": float(high), "rows": rows}
 
 
 def _overlays(corpus: Corpus) -> dict[str, dict[str, list[Example]]]:

@@ -17,6 +17,9 @@ class Table(list[Row]):
                 found.setdefault(row["condition"], {})[row["participant"]] = row[column]
         return found
 
+    def where(self, **wanted: object) -> "Table":
+        return Table(row for row in self if wanted.items() <= row.items())
+
     def split(self, column: str) -> dict[Any, "Table"]:
         parts: dict[Any, Table] = {}
         for row in self:
@@ -37,7 +40,7 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).upper()  # which R and pandas both read as logical
     if isinstance(value, float):
-        return f"{value:.6g}"
+        return f"{value:.10g}"  # enough for the same tests, and too few for rounding errors
     return (
         f"'{value}"
         if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@"))

@@ -1,119 +1,70 @@
-"""Each participant's measures and workload, and the tests between conditions."""
+"""Each stroke's measures, and each participant's."""
 
 from collections import defaultdict
 from itertools import combinations
 from statistics import fmean
 
 from tdg_runtime.packs.examples import Example
-from tdg_runtime.study.corpus import Corpus, Track
-from tdg_runtime.study.measures import Relative, coverage, global_measures, relative_measures
-from tdg_runtime.study.statistics import Comparison
-from tdg_runtime.study.tables import Table
+from tdg_runtime.study.corpus import Attempt, Corpus, Track
+from tdg_runtime.study.measures import (
+    Relative,
+    coverage,
+    global_of_each,
+    nearest_others,
+    relative_of_each,
+)
+from tdg_runtime.study.tables import Row, Table
 
 MOST_COVERED = 200  # strokes of a set, since coverage compares every pair
-WITHIN, BETWEEN = "coverage within", "coverage between"
+BETWEEN = "coverage between"
+COLUMNS = ["area", "length", "duration", "angle_variance", "coverage_within", *Relative._fields]
 
 
-def measures(corpus: Corpus, track: Track) -> Table:
-    """Each gesture is measured by itself, and the gestures are then averaged (12.3.5)."""
+def of_strokes(corpus: Corpus, track: Track) -> dict[Attempt, Row]:
+    """Each against its writer's other strokes of that gesture in that condition."""
+    found: dict[Attempt, Row] = {}
+    for cell in track(list(corpus.cells.values()) * (corpus.pack.dimensions == 2), "Measuring"):
+        found.update(zip(cell, _of_one_set([each.example for each in cell]), strict=True))
+    return found
+
+
+def of_participants(corpus: Corpus, measured: dict[Attempt, Row]) -> Table:
+    """Each gesture's strokes are averaged, and then the gestures (12.3.5)."""
     table = Table()
-    for participant in track(
-        corpus.participants if corpus.pack.dimensions == 2 else [], "Measuring"
-    ):
+    for participant in corpus.participants if measured else []:
         found: dict[tuple[str, str], list[float]] = defaultdict(list)
         for gesture in corpus.pack:
             cells = {
-                name: corpus.cells.get((participant, name, gesture)) for name in corpus.conditions
+                name: cell
+                for name in corpus.conditions
+                if (cell := corpus.cells.get((participant, name, gesture)))
             }
-            sets = {name: [each.example for each in cell] for name, cell in cells.items() if cell}
-            for condition, strokes in sets.items():
-                for measure, value in _of_one_set(strokes).items():
-                    found[condition, measure.replace("_", " ")].append(value)
-            for first, second in combinations(sets, 2):
-                found[f"{first} / {second}", BETWEEN].append(
-                    coverage(sets[first][:MOST_COVERED], sets[second][:MOST_COVERED])
-                )
+            for condition, cell in cells.items():
+                for measure in measured[cell[0]]:
+                    values = (measured[each].get(measure) for each in cell)
+                    found[condition, measure.replace("_", " ")].append(
+                        fmean(each for each in values if each is not None)
+                    )
+            for pair in combinations(cells, 2):
+                sets = ([each.example for each in cells[name][:MOST_COVERED]] for name in pair)
+                found[" / ".join(pair), BETWEEN].append(coverage(*sets))
         for condition in [name for name in corpus.conditions if (name, "shape error") in found]:
             each = [found[condition, name.replace("_", " ")] for name in Relative._fields]
-            found[condition, "mean measure"] = [Relative(*map(fmean, each)).geometric_mean] * len(
-                each[0]
-            )
+            mean = Relative(*map(fmean, each)).geometric_mean
+            found[condition, "mean measure"] = [mean] * len(each[0])
         table += (
-            {
-                "participant": participant,
-                "condition": condition,
-                "measure": measure,
-                "value": fmean(values),
-                "gestures": len(values),
-            }
+            {"participant": participant, "condition": condition, "measure": measure}
+            | {"value": fmean(values), "gestures": len(values)}
             for (condition, measure), values in found.items()
         )
     return table
 
 
-def _of_one_set(strokes: list[Example]) -> dict[str, float]:
-    overall = global_measures(strokes)._asdict()
+def _of_one_set(strokes: list[Example]) -> list[Row]:
+    rows = [each._asdict() for each in global_of_each(strokes)]
     if len(strokes) < 2:  # one stroke does not vary
-        del overall["angle_variance"]
-        return overall
-    relative = relative_measures(strokes)
-    return {
-        **overall,
-        WITHIN: coverage(strokes[:MOST_COVERED]),
-        **relative._asdict(),
-    }
-
-
-def workload(corpus: Corpus) -> Table:
-    """Raw NASA-TLX, in which the overall figure is the scales' mean."""
-    return Table(
-        {"participant": sheet.participant, "condition": condition, "measure": scale, "value": value}
-        for sheet in corpus.sheets
-        for condition, ratings in sheet.workload.items()
-        if ratings
-        for scale, value in {"workload": fmean(ratings.values()), **ratings}.items()
-    )
-
-
-def answers(corpus: Corpus) -> Table:
-    return Table(
-        {"participant": sheet.participant, "question": question, "answer": answer}
-        for sheet in corpus.sheets
-        for question, answer in {
-            "Order of conditions": ", ".join(sheet.order),
-            **sheet.answers,
-        }.items()
-    )
-
-
-def omnibus(comparisons: dict[str, Comparison]) -> Table:
-    return Table(
-        {
-            "measure": measure,
-            "participants": each.participants,
-            "chi_squared": each.chi_squared,
-            "p": each.p,
-            "kendall_w": each.effect,
-        }
-        for measure, each in comparisons.items()
-        if len(each.pairs) > 1
-    )
-
-
-def pairwise(comparisons: dict[str, Comparison]) -> Table:
-    return Table(
-        {
-            "measure": measure,
-            "first": pair.first,
-            "second": pair.second,
-            "participants": each.participants,
-        }
-        | {
-            "difference": pair.difference.mean,
-            "low": pair.difference.low,
-            "high": pair.difference.high,
-        }
-        | {"rank_biserial": pair.effect, "p_holm": pair.p}
-        for measure, each in comparisons.items()
-        for pair in each.pairs
-    )
+        del rows[0]["angle_variance"]
+        return rows
+    for row, nearest in zip(rows, nearest_others(strokes[:MOST_COVERED]).tolist(), strict=False):
+        row["coverage_within"] = nearest
+    return [row | each._asdict() for row, each in zip(rows, relative_of_each(strokes), strict=True)]
