@@ -120,10 +120,8 @@ def _row(i: int) -> pygame.Rect:
 class ReviewScreen(Grid):
     def __init__(self, app: App, recording: Recording) -> None:
         self.review, self.pack, self._header = Review(recording), recording.pack(), recording.header
-        self.strokes, self._discarded = (
-            sorted(recording.all(Stroke), key=doubt),
-            recording.discarded,
-        )
+        self.strokes = sorted(recording.all(Stroke), key=doubt)
+        self._discarded = recording.discarded
         self._picture = cache(
             lambda index: sketch(
                 [each[:, :2] for each in self.strokes[index].example.strokes], (112, 112), THEME.ink

@@ -46,10 +46,8 @@ def scroll_bar(
 ) -> None:
     if total > shown:
         track = area.inflate(0, -24)
-        top, height = (
-            track.top + track.height * first // total,
-            max(track.height * shown // total, 8),
-        )
+        top = track.top + track.height * first // total
+        height = max(track.height * shown // total, 8)
         pygame.draw.rect(screen, THEME.dim, (area.right - 9, top, 4, height), border_radius=2)
 
 
@@ -182,10 +180,8 @@ class Findings:
         findings, top = self._state.findings, FINDINGS.top + 50
         self._first = max(min(self._first, len(findings) - 1), 0)
         for finding in findings[self._first :]:
-            problem, advice = (
-                textwrap.wrap(finding.problem, 35, max_lines=6),
-                textwrap.wrap(finding.advice, 40),
-            )
+            problem = textwrap.wrap(finding.problem, 35, max_lines=6)
+            advice = textwrap.wrap(finding.advice, 40)
             height = 20 + 18 * len(problem + advice) + FIX_HEIGHT * bool(finding.fix)
             card = pygame.Rect(FINDINGS.left + 10, top, FINDINGS.width - 26, height)
             if card.bottom > FINDINGS.bottom - 30:

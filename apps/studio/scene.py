@@ -35,10 +35,8 @@ class Studio(Scene):
         self.tab = self.tabs[0]
         self._panels = self._list, Findings(state), StrictnessControl(state)
         self._menu = Menu(app, THEME, [], navigable=False)
-        pad.on_take, pad.on_sample = (
-            lambda take: self.tab.take(take),
-            lambda each: self.tab.sample(each),
-        )
+        pad.on_take = lambda take: self.tab.take(take)
+        pad.on_sample = lambda each: self.tab.sample(each)
         state.on_select = self._show_selected
         app.shortcuts = False
         if not document.pack:

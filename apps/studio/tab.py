@@ -13,12 +13,10 @@ class Tab:
     streaming = False
 
     def __init__(self, state: StudioState) -> None:
-        self.state, self.document, self.checker, self.pad = (
-            state,
-            state.document,
-            state.checker,
-            state.pad,
-        )
+        self.state = state
+        self.document = state.document
+        self.checker = state.checker
+        self.pad = state.pad
 
     @property
     def prompt(self) -> str:

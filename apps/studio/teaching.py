@@ -55,10 +55,8 @@ class TeachTab(Tab):
         if self.examples and not self.pad.active:
             options = self.document.pack.options(self.state.selected)
             for i, (option, label) in enumerate(OPTIONS.items()):
-                place, on = (
-                    pygame.Rect(PAD.left + 14, PAD.top + 62 + 40 * i, 128, 32),
-                    getattr(options, option),
-                )
+                place = pygame.Rect(PAD.left + 14, PAD.top + 62 + 40 * i, 128, 32)
+                on = getattr(options, option)
                 buttons.append(
                     Button(label, partial(self._allow, option, not on), place, chosen=on)
                 )

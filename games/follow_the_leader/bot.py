@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pygame import Vector2
 
 from tdg_games.follow_the_leader.rules import LeaderRules
-from tdg_games.kit.hand import FPS, Hand
+from tdg_games.kit.app import FPS
+from tdg_games.kit.hand import Hand
 
 LAG = 0.2  # of its reaction time, by which it trails the leader; half as much again if it cannot see ahead
 WANDER = 9  # pixels for each unit of its sloppiness

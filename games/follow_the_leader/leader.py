@@ -10,6 +10,7 @@ from pygame import Vector2
 
 from tdg_assets import LEVELS
 from tdg_games.kit.arcade import Campaign
+from tdg_games.kit.paths import length_of
 from tdg_runtime import Example, FileError, GesturePack
 from tdg_runtime.formats import read_settings
 from tdg_runtime.pygame import fit
@@ -39,10 +40,8 @@ def recorded_paths(file: str) -> list[Example]:
         return []
     if file.lower().endswith(SUFFIX):
         recording = Recording.load(file)
-        paths, flip = (
-            [each.example for each in recording.all(Stroke)],
-            recording.header.pack.y_axis == "up",
-        )
+        paths = [each.example for each in recording.all(Stroke)]
+        flip = recording.header.pack.y_axis == "up"
     else:
         pack = GesturePack.find(file)
         paths, flip = [each for name in pack for each in pack.examples(name)], pack.y_axis == "up"
@@ -100,7 +99,7 @@ class Leader:
 
     def _travel(self, figure: np.ndarray) -> np.ndarray:
         path = np.vstack([self._path[-1], figure])
-        seconds = float(np.hypot(*np.diff(path, axis=0).T).sum()) / self._speed
+        seconds = length_of(path) / self._speed
         return (
             perform(path, self._rng, seconds=seconds, rate=RATE, sloppiness=0).points
             if seconds

@@ -8,7 +8,8 @@ import pygame
 from pygame import Vector2
 
 from tdg_games.follow_the_leader.leader import Leader, recorded_paths
-from tdg_games.follow_the_leader.stretches import Stretches, length_of
+from tdg_games.follow_the_leader.stretches import Stretches
+from tdg_games.kit.paths import length_of
 from tdg_games.kit.rules import MOST_ATTEMPTS, Cue, Positive, Request, Rules, Settings
 from tdg_runtime.pygame import Report
 

@@ -5,6 +5,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from tdg_games.kit.paths import length_of
+
 REST = 0.35  # seconds without moving
 REACTION = 0.6  # seconds after a request, in which the player is still following the leader
 SHORTEST = 40  # pixels
@@ -45,7 +47,3 @@ class Stretches:
             for part in parts
             if length_of(part[:, 1:]) >= SHORTEST
         ]
-
-
-def length_of(points: np.ndarray) -> float:
-    return float(np.hypot(*np.diff(points, axis=0).T).sum())

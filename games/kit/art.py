@@ -230,9 +230,7 @@ def waving(
 
     left = center[0] - width(len(words)) / 2
     for i, letter in enumerate(words):
-        x, y = (
-            left + width(i + 1),
-            center[1] + size / 16 * math.sin(t * 2.2 - i * 0.5),
-        )
+        x = left + width(i + 1)
+        y = center[1] + size / 16 * math.sin(t * 2.2 - i * 0.5)
         text(surface, letter, size, mix(color, (0, 0, 0), 0.75), midright=(x, y + size / 18))
         text(surface, letter, size, color, midright=(x, y))

@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 
 from tdg_games.kit import art
+from tdg_games.kit.paths import length_of, points_along
 from tdg_games.kit.theme import RGB
 from tdg_runtime.pygame import GestureInput
 
@@ -37,7 +38,6 @@ class Assist:
 
     def draw(self, screen: pygame.Surface, color: RGB) -> None:
         if len(self._rest):
-            arcs = np.r_[0, np.hypot(*np.diff(self._rest, axis=0).T).cumsum()]
-            ahead = np.interp(np.arange(SPACING, arcs[-1], SPACING), arcs, self._rest @ (1, 1j))
+            ahead = points_along(self._rest, np.arange(SPACING, length_of(self._rest), SPACING))
             for i, place in enumerate(ahead[:DOTS].tolist()):
                 art.put(screen, art.disc(3, (*color, 190 - 5 * i)), (place.real, place.imag))

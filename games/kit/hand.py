@@ -7,13 +7,14 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
+from tdg_games.kit.app import FPS
 from tdg_games.kit.pace import diagonals
+from tdg_games.kit.paths import length_of
 from tdg_games.kit.rules import Request
 from tdg_runtime import Example, GesturePack
 from tdg_runtime.pygame import fit
 from tdg_runtime.synthetic import perform
 
-FPS = 60
 PACE_SPREAD = 0.25  # the deviation of the logarithm of one person's times
 
 
@@ -69,6 +70,9 @@ class Hand:
 
     def click(self, target: Vector2) -> Iterator[None]:
         yield from self.glide(target)
+        yield from self.tap()
+
+    def tap(self) -> Iterator[None]:
         for held in (True, False):
             self.button(held)
             yield
@@ -113,7 +117,7 @@ class Hand:
         strokes = np.split(
             fit(drawn.points, area), np.cumsum([len(each) for each in drawn.strokes])[:-1]
         )
-        lengths = np.array([np.hypot(*np.diff(each, axis=0).T).sum() for each in strokes])
+        lengths = np.array([length_of(each) for each in strokes])
         seconds = self.skill.pace * diagonals(example) * self.rng.lognormal(0, PACE_SPREAD)
         sloppiness = self.skill.sloppiness * self.rng.uniform(0.6, 1.4) * (drawn is example)
         return [

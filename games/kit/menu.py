@@ -58,10 +58,8 @@ class Menu:
     def draw(self, screen: pygame.Surface) -> None:
         theme = self._theme
         for i, button in enumerate(self.buttons):
-            lit, rect = (
-                i == self.focus or button.chosen,
-                button.rect.move(0, 2 * (i == self._pressed)),
-            )
+            lit = i == self.focus or button.chosen
+            rect = button.rect.move(0, 2 * (i == self._pressed))
             fill = theme.accent if lit else mix(theme.panel, theme.text, 0.06)
             edge = None if lit else theme.accent if button.outlined else theme.edge
             art.panel(screen, rect, fill, min(14, rect.height // 3), edge)

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tdg_games.kit.paths import length_of
 from tdg_runtime import Example
 
 # Seconds for each diagonal of its box that a path covers. In play, the people of the `mouse` set take
@@ -15,7 +16,7 @@ LIFT = 0.3  # seconds between two strokes
 @lru_cache(maxsize=4096)
 def diagonals(example: Example) -> float:
     """The length of its strokes, over the diagonal of its box."""
-    length = sum(np.hypot(*np.diff(stroke, axis=0).T).sum() for stroke in example.strokes)
+    length = sum(map(length_of, example.strokes))
     return float(length / np.hypot(*np.ptp(example.points, axis=0)))
 
 

@@ -34,10 +34,8 @@ class Round(Scene):
         game, options, seed = setup.game, setup.options, setup.next_seed()
         self._app, self._theme, self._then = app, game.theme, then
         arcade = game.arcade if settings.mode == "arcade" else None
-        pack, continuous = (
-            setup.arcade_pack if arcade else setup.pack,
-            getattr(settings, "continuous", False),
-        )
+        pack = setup.arcade_pack if arcade else setup.pack
+        continuous = getattr(settings, "continuous", False)
         self.gestures = GestureInput(
             pack,
             continuous=continuous,

@@ -17,9 +17,7 @@ def bot(rules: BoxRules, hand: Hand) -> Iterator[None]:
         if rules.box.framed != name:
             yield from hand.glide(rules.box.place_of(name))
             hand.move(rules.box.place_of(name))
-            for held in (True, False):
-                hand.button(held)
-                yield
+            yield from hand.tap()
         if rules.target:
             yield from hand.trace(
                 hand.plan(rules.pack, rules.target.request, Vector2(1060, 560), 180)

@@ -137,10 +137,8 @@ class BoxRules(Rules[BoxSettings]):
             self.populate(dt)
         for arm in self.arms:
             pushed = min(arm.recoil, dt * 2)
-            arm.advance, arm.recoil = (
-                min(max(arm.advance + dt / arm.seconds - pushed, 0), 1),
-                arm.recoil - pushed,
-            )
+            arm.advance = min(max(arm.advance + dt / arm.seconds - pushed, 0), 1)
+            arm.recoil -= pushed
             if arm.advance < 1:
                 arm.since_strike = STRIKE_INTERVAL - 0.5
             elif not self.learning:
@@ -249,22 +247,12 @@ class BoxRules(Rules[BoxSettings]):
     def etch(self, symbol: str) -> None:
         """See that a wheel has the symbol, well clear of the box, in place of one that nobody needs."""
         if symbol not in self.box.symbols:
+            slots, symbols = self.box.slots, self.box.symbols
+            unwanted = [(wheel, i) for wheel, i in slots if wheel.symbols[i] not in self.wanted]
+            # Prefer to overwrite a symbol that another slot has too.
             spare = [
-                (wheel, slot)
-                for wheel, slot in self.box.slots
-                if wheel.symbols[slot] not in self.wanted
-            ]
-            # One that several places bear can spare any but its last.
-            spare = spare or [
-                each
-                for each in self.box.slots
-                if self.box.symbols.count(each[0].symbols[each[1]]) > 1
-            ]
-            spare = [
-                (wheel, slot)
-                for wheel, slot in spare
-                if self.box.symbols.count(wheel.symbols[slot]) > 1
-            ] or spare
+                (wheel, i) for wheel, i in unwanted or slots if symbols.count(wheel.symbols[i]) > 1
+            ] or unwanted
             spare.sort(key=lambda each: -CENTER.distance_to(each[0].place(each[1])))
             wheel, slot = self.random.choice(spare[:6])
             wheel.etch(slot, symbol)

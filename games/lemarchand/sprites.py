@@ -45,11 +45,9 @@ TOOTH = 18  # degrees
 @cache
 def altar() -> pygame.Surface:
     image = art.backdrop(CANVAS.size, THEME.panel, THEME.ground).copy()
-    canvas, middle, line = (
-        art.Canvas(760, 760, THEME.panel),
-        Vector2(380),
-        mix(THEME.panel, THEME.danger, 0.13),
-    )
+    canvas = art.Canvas(760, 760, THEME.panel)
+    middle = Vector2(380)
+    line = mix(THEME.panel, THEME.danger, 0.13)
     for radius, width in ((306, 2), (338, 4), (372, 1.5)):
         canvas.circle(line, middle, radius, width)
     for angle in range(0, 360, 5):
@@ -186,10 +184,8 @@ def cracks(count: int) -> pygame.Surface:
 
 @cache
 def teeth(angle: int) -> pygame.Surface:
-    canvas, middle = (
-        art.Canvas(2 * WHEEL_RADIUS + 16, 2 * WHEEL_RADIUS + 16, BRASS),
-        Vector2(WHEEL_RADIUS + 8),
-    )
+    canvas = art.Canvas(2 * WHEEL_RADIUS + 16, 2 * WHEEL_RADIUS + 16, BRASS)
+    middle = Vector2(WHEEL_RADIUS + 8)
     for tooth in range(0, 360, TOOTH):
         canvas.circle(BRASS, middle + Vector2(WHEEL_RADIUS + 1, 0).rotate(angle + tooth), 5)
     return canvas.finish()

@@ -79,11 +79,9 @@ class Citizen(Walker):
     ) -> bool:
         """Wander or chase. True on landing a blow."""
         gap = self.place.distance_to(leopold)
-        self.alert, self.cooldown, self._until_thought = (
-            self.alert - dt,
-            self.cooldown - dt,
-            self._until_thought - dt,
-        )
+        self.alert -= dt
+        self.cooldown -= dt
+        self._until_thought -= dt
         if self._until_thought <= 0:
             self._until_thought = chance.uniform(0.2, 0.4)
             if gap < SIGHT and town.in_sight(self.place, leopold):

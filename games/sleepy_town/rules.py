@@ -15,6 +15,7 @@ import pygame
 from pygame import Vector2
 
 from tdg_games.kit.arcade import FULL_HEALTH
+from tdg_games.kit.paths import length_of, points_along
 from tdg_games.kit.rules import MOST_ATTEMPTS, Cue, Positive, Request, Rules, Settings
 from tdg_games.kit.theme import CANVAS
 from tdg_games.sleepy_town import bubbles
@@ -54,15 +55,15 @@ class Spell:
     caught: list[Citizen] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        arcs = np.r_[0, np.hypot(*np.diff(self.points, axis=0).T).cumsum()]
-        along = np.linspace(0, arcs[-1], min(int(arcs[-1] / 12) + 2, 500))
-        self._beads = np.interp(along, arcs, self.points @ (1, 1j))
+        length = length_of(self.points)
+        along = np.linspace(0, length, min(int(length / 12) + 2, 500))
+        self._even_points = points_along(self.points, along)
 
     def catches(self, citizen: Citizen) -> bool:
         if self.name != citizen.request.gesture or citizen in self.caught:
             return False
         return bool(
-            np.abs(self._beads - complex(*citizen.place)).min() < SPELL_REACH * citizen.size
+            np.abs(self._even_points - complex(*citizen.place)).min() < SPELL_REACH * citizen.size
         )
 
 

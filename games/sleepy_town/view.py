@@ -116,18 +116,14 @@ class TownView:
         """The gesture that each citizen needs. It stays at the window's edge while they are outside."""
         rules = self._rules
         for citizen in rules.awake:
-            color, head = (
-                THEME.accent if citizen is rules.aimed else THEME.dim,
-                citizen.place - Vector2(0, 40 * citizen.size),
-            )
+            color = THEME.accent if citizen is rules.aimed else THEME.dim
+            head = citizen.place - Vector2(0, 40 * citizen.size)
             edge = citizen.bubble.move_towards(head, radius_of(citizen, rules.aimed))
             for share, radius in ((0.2, 5), (0.55, 4), (0.85, 3)):  # as from a thought
                 art.put(screen, art.disc(radius, color), edge.lerp(head, share) - camera)
         for citizen in sorted(rules.awake, key=lambda each: each is rules.aimed):
-            place, example = (
-                citizen.bubble - camera,
-                rules.pack.examples(citizen.request.gesture)[0],
-            )
+            place = citizen.bubble - camera
+            example = rules.pack.examples(citizen.request.gesture)[0]
             radius = radius_of(citizen, rules.aimed)
             if citizen is rules.aimed:
                 art.glow(screen, place, 90, THEME.accent, 0.4)
