@@ -13,10 +13,6 @@ class InputError(TDGError, ValueError):
     """An argument that cannot be used, such as points of the wrong shape."""
 
 
-class ClockError(InputError):
-    """Timestamps that are not in seconds, or not all on one clock."""
-
-
 class PackError(TDGError, ValueError):
     """A pack that cannot be used, or an example that it cannot take."""
 

@@ -30,11 +30,9 @@ class Recognizer:
     def __init__(self, pack: GesturePack, *, reject: bool = True, **settings: Any) -> None:
         self._session = session = Session(pack, None, streams=False, sources=1, **settings)
         self._reject, self._settings, self._match = bool(reject), settings, tdg.Match()
-        self._handle, self._source, self._names = (
-            session.handle,
-            session.numbers["default"],
-            session.learned.names,
-        )
+        self._handle = session.handle
+        self._source = session.numbers["default"]
+        self._names = session.learned.names
         self._row = (session.dimensions,)
         self._weights: dict[str, float] | None = None
         self._player: tuple[float, bool] | None = None

@@ -62,10 +62,8 @@ def synthesise(
     the rule that picks it, and `removals` how many corners it may cut.
     """
     method = method or ("warp" if count is None and removals is None else "gpsr")
-    count, removals = (
-        "realism" if count is None else count,
-        REMOVALS if removals is None else removals,
-    )
+    count = "realism" if count is None else count
+    removals = REMOVALS if removals is None else removals
     pack = GesturePack(device)
     pack.add("the path", points)
     strokes = pack.examples("the path")[0].strokes

@@ -6,7 +6,7 @@ from tdg_runtime.core.training.vkm import best_cut
 from tdg_runtime.evaluation.dataset import find_people, read_person
 from tdg_runtime.evaluation.replay import Delivery, replay
 from tdg_runtime.evaluation.scoring import Tally
-from tdg_runtime.formats.streams import Truth
+from tdg_runtime.formats.truth import Truth
 
 
 def test_the_scoring_rule():

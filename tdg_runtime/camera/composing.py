@@ -35,11 +35,9 @@ def compose(
     """Each photo gets up to four hands. Those that a background has already keep their boxes."""
     for number in range(count):
         background = backgrounds[number % len(backgrounds)]
-        image, boxes, wanted = (
-            background.image.copy(),
-            background.boxes,
-            len(background.boxes) + rng.integers(1, 5),
-        )
+        image = background.image.copy()
+        boxes = background.boxes
+        wanted = len(background.boxes) + rng.integers(1, 5)
         for _ in range(TRIES):
             hand = _turned(
                 hands[int(rng.integers(len(hands)))],

@@ -17,6 +17,7 @@ from tdg_runtime.synthetic import perform
 
 MINUTES, RATE = 3, 60
 OFTEN = 1.0  # false gestures a minute
+SECONDS = 2  # that each gesture takes when it is searched for other gestures
 WHOLE = 0.85  # of a gesture's time; another that takes more is its twin, and not its part
 START = 0.15
 
@@ -68,10 +69,12 @@ class Streams:
         rng, hosts = np.random.default_rng(0), dict[str, dict[str, bool]]()
         for name in self._pack:
             self._runtime.enable(set(self._pack) - {name})
-            stream = perform(self._pack.examples(name)[0].points, rng, seconds=2, sloppiness=0)
+            stream = perform(
+                self._pack.examples(name)[0].points, rng, seconds=SECONDS, sloppiness=0
+            )
             for part in self._spot(stream):
-                if part.end - part.start < 2 * WHOLE:
-                    hosts.setdefault(part.name, {}).setdefault(name, part.start < 2 * START)
+                if part.end - part.start < SECONDS * WHOLE:
+                    hosts.setdefault(part.name, {}).setdefault(name, part.start < SECONDS * START)
         self._runtime.enable()
         for part_name, begins in hosts.items():
             listed = ", ".join(f"“{name}”" for name in list(begins)[:3])
@@ -115,10 +118,8 @@ def wandering(pack: GesturePack, seconds: float, rng: np.random.Generator) -> Sa
         knots += rng.normal(0, spread, knots.shape) * (places.shape[1] <= 3)
         start, end = parts[-1][-1], knots[2]
         bend = rng.choice([0.15, 1.5])
-        first, second = (
-            start + (end - start) / 3 + bend * knots[0],
-            end - (end - start) / 3 + bend * knots[1],
-        )
+        first = start + (end - start) / 3 + bend * knots[0]
+        second = end - (end - start) / 3 + bend * knots[1]
         t = np.linspace(0, 1, round(rng.uniform(0.35, 0.8 + bend / 2) * RATE))[1:, None]
         t = t * t * (3 - 2 * t)
         curve = (1 - t) ** 3 * start + 3 * t * (1 - t) * ((1 - t) * first + t * second) + t**3 * end

@@ -20,8 +20,7 @@ def bench(
     from tdg_runtime import GesturePack
     from tdg_runtime.checking.costs import costs
 
-    with progress() as bar:
-        bar.add_task("Timing", total=None)
+    with progress("Timing"):
         measured = list(costs(GesturePack.find(pack), budget, sources))
     if as_json:
         print(*(json.dumps(each._asdict()) for each in measured), sep="\n")

@@ -81,8 +81,7 @@ def bridge(
         host, port = inbox.getsockname()
         if any(target[1] == port and target[0] in (host, "127.0.0.1") for target in sender.targets):
             raise InputError(f"The bridge cannot send to port {port}, on which it listens.")
-        with progress() as bar:
-            bar.add_task("Learning the gestures", total=None)
+        with progress("Learning the gestures"):
             followers = Followers(hub, stack, console.print)
             pack = pack and followers.path(pack)
             if followers.pack:  # its file has another name in each version
@@ -127,11 +126,9 @@ def _serve(running: "Bridge", console: Console, exit_after: float | None) -> Non
             running.step()
             if router.now - since < interval:
                 continue
-            rate, since, points = (
-                (router.points - points) / (router.now - since),
-                router.now,
-                router.points,
-            )
+            rate = (router.points - points) / (router.now - since)
+            since = router.now
+            points = router.points
             status = f"{rate:,.0f} points/s from {len(router.tracks)} sources. "
             status += f"Last: {', '.join(recent) or 'none'}. {_drops(running)}"
             if status != shown and console.is_terminal:

@@ -178,8 +178,7 @@ def export(
 
     for name in (card.CARD, card.GRAPH, card.WEIGHTS, card.ONNX):
         refuse_to_overwrite(out / name, force)
-    with progress() as bar:
-        bar.add_task("Exporting", total=None)
+    with progress("Exporting"):
         difference = training.export(run, out)
     print(f"Wrote {out}. It agrees with the trained model to within {difference:.1g}.")
 

@@ -21,8 +21,7 @@ def check(
     """Find what will go wrong with a pack, and say what to do about it."""
     from tdg_runtime import GesturePack, checking
 
-    with progress() as bar:
-        bar.add_task("Checking", total=None)
+    with progress("Checking"):
         loaded = GesturePack.find(pack)
         loaded.use = cast(Any, use or loaded.use)
         checkup = checking.check(loaded)

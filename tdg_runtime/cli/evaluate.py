@@ -11,6 +11,7 @@ from rich.progress import Progress
 from tdg_runtime.cli.terminal import (
     AsJson,
     Coordinates,
+    Device,
     LabelColumn,
     TakeColumn,
     TimeColumn,
@@ -51,10 +52,7 @@ def evaluate(
             help="Examples of each gesture to learn from. May be repeated.",
         ),
     ] = None,
-    device: Annotated[
-        str | None,
-        typer.Option(show_default="pointer for 2D, or else generic", help="What was recorded."),
-    ] = None,
+    device: Device = None,
     pack: Annotated[
         str | None, typer.Option(help="Score recordings with this pack instead of their own.")
     ] = None,

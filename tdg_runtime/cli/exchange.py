@@ -7,6 +7,7 @@ import typer
 from tdg_runtime.cli.terminal import (
     PACK_HELP,
     Coordinates,
+    Device,
     Force,
     LabelColumn,
     Names,
@@ -38,10 +39,7 @@ def import_(
         ),
     ],
     out: Annotated[Path, typer.Option(help="The pack to write.")],
-    device: Annotated[
-        str | None,
-        typer.Option(show_default="pointer for 2D, or else generic", help="What was recorded."),
-    ] = None,
+    device: Device = None,
     add: Annotated[bool, typer.Option("--add", help="Add to the pack if it exists.")] = False,
     force: Force = False,
     named_by: Names = None,
@@ -99,8 +97,7 @@ def export(
     from tdg_runtime.exchange import exporting
     from tdg_runtime.formats.files import make_folder, write_bytes
 
-    with progress() as bar:
-        bar.add_task("Reading", total=None)
+    with progress("Reading") as bar:
         files = [
             (out / path, data) for path, data in exporting.export(GesturePack.find(pack), kind)
         ]

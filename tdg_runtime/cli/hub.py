@@ -81,10 +81,8 @@ def publish(
 
     if len(sources) > 1 and not train:
         raise InputError("Give one file, or say what to --train from these.")
-    paths, pairs = (
-        [str(each.absolute()) for each in sources],
-        (each.partition("=") for each in settings or ()),
-    )
+    paths = [str(each.absolute()) for each in sources]
+    pairs = (each.partition("=") for each in settings or ())
     order = Order(
         file=None if train else paths[0], train=train, data=paths if train else [],
         held_out=[str(each.absolute()) for each in held_out], threshold=threshold,

@@ -37,8 +37,7 @@ def replay(
     from tdg_runtime.formats.layout import ColumnChoices
     from tdg_runtime.recording import Recording
 
-    with progress() as bar:
-        bar.add_task("Replaying", total=None)
+    with progress("Replaying"):
         gestures, path = (GesturePack.find(pack), stream) if stream else (None, Path(pack))
         if path.suffix.lower() == ".jsonl":
             events, skipped = Rerun(Recording.load(path), gestures).events, 0

@@ -34,6 +34,10 @@ HubPlace = Annotated[
 Force = Annotated[bool, typer.Option("--force", help="Replace what is there.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines instead of a table.")]
 
+Device = Annotated[
+    str | None,
+    typer.Option(show_default="pointer for 2D, or else generic", help="What was recorded."),
+]
 _CSV = "CSV columns, by name or by number from 1"
 TimeColumn = Annotated[
     str | None,
@@ -113,8 +117,8 @@ def print_table(
 
 
 @contextmanager
-def progress() -> Iterator[Progress]:
-    """Bars on standard error, which leave no trace."""
+def progress(activity: str | None = None) -> Iterator[Progress]:
+    """Temporary progress bars on standard error. `activity` adds one of unknown length."""
     console = Console(stderr=True)
     with Progress(
         console=console,
@@ -122,6 +126,8 @@ def progress() -> Iterator[Progress]:
         redirect_stdout=sys.stdout.isatty(),
         disable=not console.is_terminal,
     ) as bar:
+        if activity:
+            bar.add_task(activity, total=None)
         yield bar
 
 

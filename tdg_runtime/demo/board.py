@@ -10,6 +10,7 @@ from tdg_runtime.osc import forward
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.pygame import GESTURE, NO_GESTURE, GestureInput, Ghost, draw_stroke
 from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED, write
+from tdg_runtime.pygame.window import asks_to_quit
 
 PANEL = (25, 30, 52)
 CARDS = 10
@@ -53,9 +54,7 @@ class Board:
     def update(self) -> list[pygame.event.Event]:
         """Handle a frame's input. Returns what was recognised or rejected."""
         for event in pygame.event.get():
-            if event.type == pygame.QUIT or (
-                event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
-            ):
+            if asks_to_quit(event):
                 self.running = False
             self._strokes.process(event)
             if self._strokes.stats.sources:

@@ -10,6 +10,7 @@ import pygame
 from tdg_runtime.pygame import draw_stroke, open_window
 from tdg_runtime.pygame.camera import Preview, mirror_picture
 from tdg_runtime.pygame.lettering import DIM, EDGE, GOLD, NIGHT, PALE, RED, write
+from tdg_runtime.pygame.window import asks_to_quit
 from tdg_runtime.session.events import Gesture
 
 if TYPE_CHECKING:
@@ -17,12 +18,6 @@ if TYPE_CHECKING:
     from tdg_runtime.camera.takes import Moment
 
 VIEW = pygame.Rect(0, 76, 1280, 600)
-
-
-def _leaving(event: pygame.event.Event) -> bool:
-    return event.type == pygame.QUIT or (
-        event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
-    )
 
 
 class Viewer:
@@ -55,14 +50,14 @@ class Viewer:
             center=(640, 698),
         )
         pygame.display.flip()
-        return not any(map(_leaving, pygame.event.get()))
+        return not any(map(asks_to_quit, pygame.event.get()))
 
 
 def prompt(moments: Iterable["Moment"]) -> Iterator["Moment"]:
     screen = open_window("tdg camera record")
     for moment in moments:
         yield moment
-        if any(map(_leaving, pygame.event.get())):
+        if any(map(asks_to_quit, pygame.event.get())):
             return
         screen.fill(NIGHT)
         picture = mirror_picture(moment.frame, VIEW)

@@ -10,11 +10,10 @@ from tdg_runtime.formats.layout import ColumnChoices, Purpose
 from tdg_runtime.formats.sources import is_empty
 from tdg_runtime.formats.streams import NO_CHOICES, SampleFile, Samples, read_samples
 from tdg_runtime.formats.tables import Table
-from tdg_runtime.formats.truth import Truth, read_truth
+from tdg_runtime.formats.truth import TRUTH_SUFFIX, Truth, read_truth
 from tdg_runtime.packs.pack import GesturePack
 
 FOLDS = 5
-_TRUTH = ".truth.csv"
 
 
 @dataclass(frozen=True)
@@ -69,12 +68,16 @@ def read_person(
     if pack is None:
         raise FileError(f"{folder}: Found no examples/<gesture>/<n>.csv in it.")
     files = {path.name.lower(): path for path in _csv_files(folder / "streams")}
-    tables = _tables([path for name, path in files.items() if not name.endswith(_TRUTH)], left_out)
+    tables = _tables(
+        [path for name, path in files.items() if not name.endswith(TRUTH_SUFFIX)], left_out
+    )
     streams = []
     for file in SampleFile.of_set(tables, columns, _purpose(pack)):
         path = file.table.path
         samples = _fitting(path, file.stream(), pack)
-        truth = files.get(path.stem.lower() + _TRUTH, path.with_name(path.stem + _TRUTH))
+        truth = files.get(
+            path.stem.lower() + TRUTH_SUFFIX, path.with_name(path.stem + TRUTH_SUFFIX)
+        )
         streams.append((samples, read_truth(truth, samples.times)))
     if not streams:
         raise FileError(f"{folder}: Found no streams/<n>.csv in it, so there is nothing to score.")

@@ -8,7 +8,7 @@ import numpy as np
 from tdg_runtime.errors import FileError, InputError
 from tdg_runtime.evaluation.replay import Delivery, idle_frames
 from tdg_runtime.evaluation.scoring import Tally
-from tdg_runtime.formats.streams import Truth
+from tdg_runtime.formats.truth import Truth
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.recording import Enabled, Gap, Prompt, PromptEnd, Recording, Review, Sample, Stroke

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from tdg_runtime.evaluation.replay import Delivery
-from tdg_runtime.formats.streams import Truth
+from tdg_runtime.formats.truth import Truth
 
 
 class Spotted(Protocol):

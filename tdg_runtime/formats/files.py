@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+import platformdirs
 from filelock import SoftFileLock
 
 from tdg_runtime.errors import FileError
@@ -23,6 +24,11 @@ LOCK_WAIT = 10.0  # seconds; a writer holds its lock for milliseconds, and a dea
 SHARING_WAIT = 2.0  # seconds; reading even a large pack takes far less
 Schema = TypeVar("Schema")
 Result = TypeVar("Result")
+
+
+def data_folder() -> Path:
+    """The user's folder for recordings, the default hub and downloaded versions."""
+    return platformdirs.user_data_path("tdg-runtime", appauthor=False)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -59,7 +65,7 @@ def check_version(path: Path, kind: str, found: int, known: int) -> None:
         )
 
 
-class _Versioned(msgspec.Struct):
+class Versioned(msgspec.Struct):
     version: int
 
 
@@ -73,7 +79,7 @@ def parse_document(
     """One of our JSON files. Its version is checked first, since another may have other fields."""
     text = decode(path, data)
     try:
-        check_version(path, kind, msgspec.json.decode(text, type=_Versioned).version, version)
+        check_version(path, kind, msgspec.json.decode(text, type=Versioned).version, version)
         return msgspec.json.decode(text, type=schema)
     except (msgspec.DecodeError, RecursionError) as error:
         raise FileError(f"{path}: The {kind} is damaged: {error}.") from None

@@ -11,6 +11,8 @@ from tdg_runtime.formats.clocks import BRIEFEST_GESTURE, UNITS
 from tdg_runtime.formats.files import read_bytes
 from tdg_runtime.formats.tables import Table
 
+TRUTH_SUFFIX = ".truth.csv"
+
 
 class Truth(NamedTuple):
     gesture: str

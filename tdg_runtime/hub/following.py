@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from tdg_runtime.errors import InputError, TDGError
 from tdg_runtime.formats.files import (
+    data_folder,
     make_folder,
     read_bytes,
     read_document,
@@ -23,7 +24,7 @@ from tdg_runtime.formats.files import (
     write_document,
 )
 from tdg_runtime.hub.client import reach
-from tdg_runtime.hub.records import FORMAT, Device, HubError, Version, checked, default_hub, home
+from tdg_runtime.hub.records import FORMAT, Device, HubError, Version, checked, default_hub
 from tdg_runtime.jobs import Job, pause
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.session.config import allowance
@@ -83,7 +84,9 @@ class Follower:
         label = device or os.environ.get("TDG_DEVICE") or socket.gethostname()
         self._device = re.sub(r"[^a-z0-9]+", "-", label.lower())[:60].strip("-") or "device"
         self.folder = (
-            home() / "followed" / f"{name}-{hashlib.sha256(self._hub.encode()).hexdigest()[:12]}"
+            data_folder()
+            / "followed"
+            / f"{name}-{hashlib.sha256(self._hub.encode()).hexdigest()[:12]}"
         )
         self.trouble = ""
         """Why it is not on the live version, if it is not."""

@@ -17,7 +17,7 @@ from tdg_runtime.evaluation.replay import Delivery, replay
 from tdg_runtime.exchange.importing import PACKS, SUFFIXES, Importer
 from tdg_runtime.formats.sources import find_sources
 from tdg_runtime.formats.streams import Samples
-from tdg_runtime.formats.truth import Truth, read_truth
+from tdg_runtime.formats.truth import TRUTH_SUFFIX, Truth, read_truth
 from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recording import (
@@ -33,7 +33,6 @@ from tdg_runtime.recording import (
 from tdg_runtime.recording.records import Record
 from tdg_runtime.runtime import Runtime
 
-TRUTH = ".truth.csv"
 LONGEST_STEP = 0.5  # seconds between two samples; a longer wait is a pause, and tests nothing
 
 
@@ -82,18 +81,18 @@ def other_half(path: Path) -> Path | None:
 
 
 def _truth_beside(stream: Path) -> Path | None:
-    wanted = stream.stem.lower() + TRUTH
+    wanted = stream.stem.lower() + TRUTH_SUFFIX
     beside = stream.parent.glob("*.*.*") if stream.suffix.lower() == ".csv" else ()
     return next((each for each in beside if each.name.lower() == wanted), None)
 
 
 def _stream_of(path: Path) -> Path:
     name = path.name
-    return path.with_name(name[: -len(TRUTH)] + name[-4:]) if _is_truth(path) else path
+    return path.with_name(name[: -len(TRUTH_SUFFIX)] + name[-4:]) if _is_truth(path) else path
 
 
 def _is_truth(path: Path) -> bool:
-    return path.name.lower().endswith(TRUTH)
+    return path.name.lower().endswith(TRUTH_SUFFIX)
 
 
 def _read(path: Path, pack: GesturePack, left_out: list[str]) -> Iterator[Attempt | Stream]:
@@ -125,9 +124,9 @@ def _streams_among(files: Sequence[Path]) -> dict[Path, Path]:
     streams = {}
     for each in files:
         if each.suffix.lower() == ".csv" and not _is_truth(each):
-            truth = truths.get((each.parent, each.stem.lower() + TRUTH))
+            truth = truths.get((each.parent, each.stem.lower() + TRUTH_SUFFIX))
             if truth or each.parent.name.lower() == "streams":
-                streams[each] = truth or each.with_name(each.stem + TRUTH)
+                streams[each] = truth or each.with_name(each.stem + TRUTH_SUFFIX)
     return streams
 
 

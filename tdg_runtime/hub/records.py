@@ -2,13 +2,12 @@
 
 import os
 import re
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import platformdirs
 from msgspec import Meta, Struct
 
 from tdg_runtime.errors import InputError, TDGError
+from tdg_runtime.formats.files import data_folder
 
 FORMAT = 1
 LARGEST = 128 * 2**20  # bytes of a version, or of an upload
@@ -143,8 +142,4 @@ def checked(name: str) -> str:
 
 
 def default_hub() -> str:
-    return os.environ.get("TDG_HUB") or str(home() / "hub")
-
-
-def home() -> Path:
-    return platformdirs.user_data_path("tdg-runtime", appauthor=False)
+    return os.environ.get("TDG_HUB") or str(data_folder() / "hub")

@@ -77,9 +77,7 @@ class Repository:
         return changes[0] if changes else None
 
     def live(self, name: str) -> Version:
-        if not (change := self.latest_change(name)):
-            raise Missing(f"Nothing has been promoted as {name!r}.")
-        return self.version(name, change.stack[-1])
+        return self.version(name, self._live_change(name).stack[-1])
 
     def version(self, name: str, number: int) -> Version:
         return self._read(_key(name, "versions", number), Version)
@@ -119,8 +117,7 @@ class Repository:
     def rollback(self, name: str, to: int | None = None) -> int:
         """To any stored version, or else to the one that the live one replaced."""
         while True:
-            if not (change := self.latest_change(name)):
-                raise Missing(f"Nothing has been promoted as {name!r}.")
+            change = self._live_change(name)
             stack = (
                 change.stack[:-1]
                 if to is None
@@ -167,6 +164,11 @@ class Repository:
             runs=runs,
             devices=self._latest(name, "devices", Device, MOST_DEVICES)[::-1],
         )
+
+    def _live_change(self, name: str) -> Change:
+        if not (change := self.latest_change(name)):
+            raise Missing(f"Nothing has been promoted as {name!r}.")
+        return change
 
     def _change(self, name: str, after: Change | None, stack: list[int], reason: str) -> bool:
         serial = after.serial + 1 if after else 1

@@ -165,12 +165,10 @@ class PackReloader:
                 pause()
         else:
             session = Session(pack, BUDGET_MS, sources=24, own_clocks=True) if pack else None
-        self._base, self.taught, self.session, self.dimensions = (
-            base,
-            pack,
-            session,
-            pack.dimensions,
-        )
+        self._base = base
+        self.taught = pack
+        self.session = session
+        self.dimensions = pack.dimensions
         self.apply_weights()
         for callback in self.on_change:
             callback()

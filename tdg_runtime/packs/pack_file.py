@@ -16,7 +16,7 @@ from msgspec.json import encode
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import FileError, unknown
 from tdg_runtime.formats import safe_yaml
-from tdg_runtime.formats.files import check_version, decode
+from tdg_runtime.formats.files import Versioned, check_version, decode
 from tdg_runtime.formats.tables import as_text
 from tdg_runtime.jobs import breathe
 from tdg_runtime.packs.examples import Example
@@ -38,10 +38,6 @@ class Contents(NamedTuple):
     options: Mapping[str, Options]
     ordinary: Sequence[Example]
     use: Use
-
-
-class _Version(msgspec.Struct):
-    version: int
 
 
 class _Example(msgspec.Struct, forbid_unknown_fields=True):
@@ -72,7 +68,7 @@ def parse(path: Path, data: bytes) -> Contents:
         raise FileError(
             f"{path}: This is not a gesture pack: it lacks the line 'format: {FORMAT}'."
         )
-    check_version(path, "pack", safe_yaml.convert(path, raw, _Version).version, VERSION)
+    check_version(path, "pack", safe_yaml.convert(path, raw, Versioned).version, VERSION)
     if raw.get("end") != "end":
         raise FileError(f"{path}: The pack is truncated: its last line, 'end: end', is missing.")
     document = safe_yaml.convert(path, raw, _Document)

@@ -27,10 +27,8 @@ def project(pack: GesturePack, example: Example, turn: float = 0.5) -> list[Floa
         tracks = [np.column_stack([along, -values]) for values in points.T]
     else:
         x, y, z = places.T
-        across, depth = (
-            x * math.cos(turn) + z * math.sin(turn),
-            z * math.cos(turn) - x * math.sin(turn),
-        )
+        across = x * math.cos(turn) + z * math.sin(turn)
+        depth = z * math.cos(turn) - x * math.sin(turn)
         tracks = list(
             np.stack([across, y * upwards * math.cos(TILT) - depth * math.sin(TILT)], axis=-1)
         )

@@ -8,6 +8,7 @@ import pygame
 
 from tdg_runtime.arrays import Floats
 from tdg_runtime.packs.examples import Points
+from tdg_runtime.packs.geometry import arcs_of
 
 Color = pygame.Color | str | tuple[int, int, int]
 _MOST_DABS = 3000
@@ -30,7 +31,7 @@ def draw_stroke(
     if not len(path):
         return pygame.Rect(0, 0, 0, 0)
     radii = np.broadcast_to(np.divide(width, 2), len(path))
-    arcs = np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()]
+    arcs = arcs_of(path)
     red, green, blue, _ = pygame.Color(color)
     reach = float(radii.max())
     if glow:

@@ -32,10 +32,8 @@ def render_text(words: str, size: int, color: Color) -> pygame.Surface:
         runs.append((font.render("".join(letters), True, color), font.get_ascent()))
     baseline = max(ascent for _, ascent in runs)
     height = max(baseline - ascent + image.get_height() for image, ascent in runs)
-    line, left = (
-        pygame.Surface((sum(image.get_width() for image, _ in runs), height), pygame.SRCALPHA),
-        0,
-    )
+    line = pygame.Surface((sum(image.get_width() for image, _ in runs), height), pygame.SRCALPHA)
+    left = 0
     for image, ascent in runs:
         left = line.blit(
             image, (left, baseline - ascent), special_flags=pygame.BLEND_RGBA_MAX

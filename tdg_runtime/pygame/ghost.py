@@ -8,7 +8,7 @@ import pygame
 from tdg_runtime.arrays import Floats
 from tdg_runtime.errors import InputError
 from tdg_runtime.packs.examples import Example
-from tdg_runtime.packs.geometry import Path
+from tdg_runtime.packs.geometry import Path, arcs_of
 from tdg_runtime.packs.pictures import arrowhead, fit_lines
 from tdg_runtime.pygame.drawing import Color, draw_stroke
 
@@ -49,7 +49,7 @@ class Ghost:
         whole = Path.through(np.concatenate(lines))
         self._path = whole.at(_ALONG)
         # The pen is lifted from the end of each stroke to the start of the next.
-        arcs = np.r_[0, np.hypot(*np.diff(np.concatenate(lines), axis=0).T).cumsum()] / whole.length
+        arcs = arcs_of(np.concatenate(lines)) / whole.length
         ends = np.cumsum([len(line) for line in lines])
         starts = np.r_[0, ends[:-1]]
         self._spans = np.searchsorted(

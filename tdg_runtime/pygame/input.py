@@ -110,10 +110,8 @@ class GestureInput:
         began = perf_counter() - self._session.spent
         if report := pointer_report(event, self._button):
             if report.source == MOUSE:
-                was_captured, report = (
-                    self._mouse.active,
-                    self._mouse.follow(event, report, self._continuous),
-                )
+                was_captured = self._mouse.active
+                report = self._mouse.follow(event, report, self._continuous)
                 if self._mouse.active != was_captured:  # its place jumps
                     self._let_go(MOUSE)
             self._follow(report, self._now())

@@ -103,10 +103,8 @@ class RecordScreen:
             if np.ptp(points, axis=0).max() < SHORTEST_GESTURE:
                 self._note, self._note_color = "Draw it larger.", RED
             elif match and match.name != name and match.confidence >= TAKEN:
-                self._note, self._note_color = (
-                    f"That is too like “{match.name}”. Try another shape.",
-                    RED,
-                )
+                self._note = f"That is too like “{match.name}”. Try another shape."
+                self._note_color = RED
             else:
                 self._note, self._note_color = "Good.", GOLD
                 if self._kept and not (match and match.name == name and match.accepted):

@@ -39,6 +39,11 @@ def open_window(caption: str, headless: bool = False) -> pygame.Surface:
     return screen
 
 
+def asks_to_quit(event: pygame.event.Event) -> bool:
+    escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
+    return escape or event.type == pygame.QUIT
+
+
 def save_screenshot(screen: pygame.Surface, path: Path) -> None:
     try:
         pygame.image.save(screen, path)

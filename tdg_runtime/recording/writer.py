@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import platformdirs
 
 from tdg_runtime.errors import FileError
+from tdg_runtime.formats.files import data_folder
 from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.options import Options
 from tdg_runtime.packs.pack import GesturePack
@@ -21,7 +21,7 @@ from tdg_runtime.recording.records import End, Header, Record, StoredExample, St
 
 
 def default_folder() -> Path:
-    return platformdirs.user_data_path("tdg-runtime", appauthor=False) / "recordings"
+    return data_folder() / "recordings"
 
 
 def prepare_folder(folder: Path) -> None:
@@ -78,11 +78,12 @@ class Recorder:
         self._encoder, self._waiting = msgspec.json.Encoder(), bytearray()
         self.size = 0
         """Bytes written."""
-        self._append(header)
+        self.write(header)
         self.flush()
 
-    def write(self, record: Record) -> None:
-        self._append(record)
+    def write(self, record: Header | Record) -> None:
+        self._encoder.encode_into(record, self._waiting, -1)
+        self._waiting += b"\n"
 
     def flush(self) -> None:
         while self._waiting:
@@ -96,10 +97,6 @@ class Recorder:
             with self._file:
                 self.write(End(float(t), finished))
                 self.flush()
-
-    def _append(self, line: Header | Record) -> None:
-        self._encoder.encode_into(line, self._waiting, -1)
-        self._waiting += b"\n"
 
 
 def _stored(pack: GesturePack) -> StoredPack:

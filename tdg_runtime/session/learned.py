@@ -49,10 +49,8 @@ class LearnedPack:
     ) -> tuple[Floats, Floats, Ints]:
         """The points, times and breaks that one of the core's functions copies out."""
         count, cuts = size.count, size.breaks
-        points, times, breaks = (
-            np.empty((count, self._dimensions)),
-            np.empty(count),
-            np.empty(cuts, np.int64),
-        )
+        points = np.empty((count, self._dimensions))
+        times = np.empty(count)
+        breaks = np.empty(cuts, np.int64)
         check(copy_out(pointer(points), pointer(times), count, pointer(breaks), cuts))
         return points, times, breaks

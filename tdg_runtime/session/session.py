@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tdg_runtime.core import interface as tdg
-from tdg_runtime.errors import ClockError, InputError, PackError
+from tdg_runtime.errors import InputError, PackError
 from tdg_runtime.jobs import breathe
 from tdg_runtime.native import check, core, pointer
 from tdg_runtime.packs.examples import Points, as_example, check_dimensions
@@ -63,10 +63,8 @@ class Session:
         self.dimensions = dimensions if dimensions and not pack else dimensions_of(pack)
         config = config_for(pack.device, self.dimensions, settings)
         config.strokes, config.streams, config.always_join = strokes, streams, always_join
-        config.budget, config.max_backlog = (
-            max(budget_seconds(budget_ms), 1e-12),
-            min(max_backlog, 2**62),
-        )
+        config.budget = max(budget_seconds(budget_ms), 1e-12)
+        config.max_backlog = min(max_backlog, 2**62)
         config.sources, config.own_clocks = sources, bool(own_clocks)
         self.handle = check(core.open_session(config))
         weakref.finalize(self, core.close_session, self.handle).atexit = False
@@ -375,7 +373,7 @@ class Session:
             elif self.on_wrong_clock:
                 self.on_wrong_clock(self.numbers.names[event.source], event.kind)
             else:
-                raise ClockError(
+                raise InputError(
                     CLOCK_FAULTS[event.kind].format(self.numbers.names[event.source], event.offset)
                 )
 
@@ -409,11 +407,9 @@ class Session:
             self._generation = stats.generation
             self.learned = LearnedPack(self.handle, self._uploaded, self.dimensions)
         if not (stats.learning or self._upload):  # it is done, or there was no memory for it
-            self._changing, self._latest, self._uploaded = (
-                False,
-                self.learned.taught,
-                self.learned.taught,
-            )
+            self._changing = False
+            self._latest = self.learned.taught
+            self._uploaded = self.learned.taught
 
     def _read_stats(self) -> tdg.Stats:
         core.get_stats(self.handle, self._stats)

@@ -9,6 +9,10 @@ from tdg_runtime.packs.pack import GesturePack
 Context = Iterable[str] | Mapping[str, float] | None
 
 
+def is_weight(value: object) -> bool:
+    return isinstance(value, int | float) and (value == 0 or 0.01 <= value <= 100)
+
+
 def as_weights(gestures: Context, known: GesturePack) -> dict[str, float] | None:
     if gestures is None:
         return None
@@ -17,7 +21,7 @@ def as_weights(gestures: Context, known: GesturePack) -> dict[str, float] | None
     for name, weight in weights.items():
         if name not in known:
             raise InputError(unknown("gesture", name, known))
-        if not (isinstance(weight, int | float) and (weight == 0 or 0.01 <= weight <= 100)):
+        if not is_weight(weight):
             raise InputError(
                 f"A weight must be 0, or from 0.01 to 100, but {name!r} has {weight!r}."
             )

@@ -164,10 +164,8 @@ class Classifying(Task):
         first, last = rng.uniform(-0.15, 0.15, (2, count, 1))
         times = ((first + along * (1 + last - first)).clip(0, 1) * (stored - 1)).round().astype(int)
         frames = self.tensor(self._clips.frames[chosen[:, None], times])
-        tilt, zoom = (
-            rng.normal(0, 0.15, count),
-            np.exp(rng.normal(0, 0.12, (count, 1, 1)) + rng.normal(0, 0.06, (count, 2, 1))),
-        )
+        tilt = rng.normal(0, 0.15, count)
+        zoom = np.exp(rng.normal(0, 0.12, (count, 1, 1)) + rng.normal(0, 0.06, (count, 2, 1)))
         turn = np.moveaxis(
             np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]]), 2, 0
         )

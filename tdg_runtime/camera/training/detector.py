@@ -157,10 +157,8 @@ class Detecting(Task):
 
     def _varied(self, photo: Photo, rng: np.random.Generator) -> Photo:
         """Another size, place, hand, skin and light."""
-        canvas, size = (
-            np.array([self.card.width, self.card.height]),
-            np.array(photo.image.shape[1::-1]),
-        )
+        canvas = np.array([self.card.width, self.card.height])
+        size = np.array(photo.image.shape[1::-1])
         scale = (canvas / size).min() * np.exp(
             rng.uniform(-0.6, 0.35) + rng.uniform(-0.15, 0.15, 2)
         )

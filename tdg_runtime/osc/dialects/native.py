@@ -10,6 +10,7 @@ from tdg_runtime.osc.dialects.base import Dialect
 from tdg_runtime.osc.packets import Message, Refused
 from tdg_runtime.osc.router import Router
 from tdg_runtime.osc.sending import Sender
+from tdg_runtime.session.weights import is_weight
 
 PROTOCOL = 1
 PROGRESS_INTERVAL, MOST_PROGRESS = 1 / 30, 3
@@ -110,11 +111,9 @@ class Native(Dialect):
     def _list(self, message: Message) -> None:
         if self.router.now - self._listed < LIST_INTERVAL:
             raise Refused("listed too often")
-        self._listed, weights, names = (
-            self.router.now,
-            self.packs.weights,
-            self.packs.taught.names,
-        )
+        self._listed = self.router.now
+        weights = self.packs.weights
+        names = self.packs.taught.names
         for number, name in enumerate(names):
             self.sender.send("/tdg/name", name, number, len(names), int(weights.get(name, 0) > 0))
 
@@ -125,11 +124,7 @@ class Native(Dialect):
         for arg in message.args:
             if isinstance(arg, str):
                 weights[name := unquote(arg)] = 1.0
-            elif (
-                name is not None
-                and isinstance(arg, int | float)
-                and (arg == 0 or 0.01 <= arg <= 100)
-            ):
+            elif name is not None and is_weight(arg):
                 weights[name] = float(arg)
             else:
                 raise Refused("wrong argument types")

@@ -3,6 +3,7 @@
 from tdg_runtime.arrays import Floats
 from tdg_runtime.packs.builtin import town
 from tdg_runtime.packs.builtin.pen import Pen
+from tdg_runtime.packs.builtin.shapes import heart
 
 
 def gestures() -> dict[str, list[Floats]]:
@@ -13,7 +14,6 @@ def gestures() -> dict[str, list[Floats]]:
 
 
 def _figures() -> dict[str, Pen]:
-    heart = Pen((50, 28)).curve((36, 4), (10, 4), (2, 34), (22, 68), (50, 98))
     return {
         "star": town.star(),
         "spiral": town.spiral(turns=2.25),
@@ -22,7 +22,7 @@ def _figures() -> dict[str, Pen]:
         "check": Pen((0, 55), (30, 95), (100, 0)),
         "triangle": Pen((50, 0), (0, 88), (100, 88), (50, 0)),
         "square": Pen((0, 0), (90, 0), (90, 90), (0, 90), (0, 0)),
-        "heart": heart.curve((78, 68), (98, 34), (90, 4), (64, 4), (50, 28)),
+        "heart": heart(),
         "pigtail": Pen((0, 92)).curve((42, 74), (68, 30), (50, 0), (32, 30), (58, 74), (100, 92)),
         "curly": Pen((0, 0)).curve(
             (28, 18),

@@ -10,6 +10,11 @@ OPTIONS = {
 }
 
 
+def heart() -> Pen:
+    left = Pen((50, 28)).curve((36, 4), (10, 4), (2, 34), (22, 68), (50, 98))
+    return left.curve((78, 68), (98, 34), (90, 4), (64, 4), (50, 28))
+
+
 def gestures() -> dict[str, list[Floats | list[Floats]]]:
     def lines(*corners: tuple[float, float]) -> Floats:
         return Pen(*corners).points
@@ -17,7 +22,6 @@ def gestures() -> dict[str, list[Floats | list[Floats]]]:
     def zigzag(legs: int, up: bool) -> Floats:
         return lines(*((25 * i, 70 * (i % 2 != up)) for i in range(legs + 1)))
 
-    heart = Pen((50, 28)).curve((36, 4), (10, 4), (2, 34), (22, 68), (50, 98))
     star = [(50, 0), (19, 95), (100, 36), (0, 36), (81, 95), (50, 0)]
     crossed = lines((0, 0), (80, 100), (80, 0), (0, 100))  # in one stroke, joined at a side
     return {
@@ -40,6 +44,6 @@ def gestures() -> dict[str, list[Floats | list[Floats]]]:
             crossed * (-1, 1),
             lines((0, 0), (80, 100), (0, 100), (80, 0)),
         ],
-        "heart": [heart.curve((78, 68), (98, 34), (90, 4), (64, 4), (50, 28)).points],
+        "heart": [heart().points],
         "star": [lines(*star)],
     }
