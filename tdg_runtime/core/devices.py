@@ -6,29 +6,36 @@ from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Owner, require
 
+# With fewer 3D joints, a skeleton or a hand is treated as plain coordinates.
 FEWEST_JOINTS = 4
-FEWEST_LANDMARKS = 10  # joints that have only x and y
+FEWEST_LANDMARKS = 10  # the same for joints that have only x and y
 
 
 class Device:
     kind: int
     dimensions: int
     looseness: float = 2.0
-    """How much more people vary on this device than with a surface to draw on."""
+    """Multiplies the thresholds for drawings, since people vary more in the air than on a surface."""
     jitter: float = 0.02
-    """The share of a gesture's reach within which movement is noise or idling."""
+    """Steps shorter than this share of a path's reach (its furthest distance from its start) are
+    dropped as noise. Higher loses small details; lower lets tremor add length.
+    """
     lag: float = 0.02
-    """Seconds over which `Walk` smooths a movement. Tracked fingers flicker most."""
+    """Time constant of `Walk`'s smoothing, in seconds. Higher removes more flicker, of which
+    tracked fingers have most, but blurs quick moves.
+    """
     usual_rate: float = 60.0
     """Samples a second, for an example that has no times."""
     travel: float = 1.0
-    """What the whole body's moving counts for, beside that of its joints."""
+    """Weight of the whole body's movement, relative to the joints' movement about their centre."""
     count_rule: tuple[float, float, float, float] = (4.47, 0.465, -0.686, 0.385)
-    """For eq. 9.16. These are the authors' for Kinect; benchmarks/count_rule.py shows how the
-    others were fitted. Many sets of four fit about equally well.
+    """Coefficients of eq. 9.16: intercept, density, angle, density x angle.
+
+    These are the authors' for Kinect; benchmarks/count_rule.py fitted the others. Many sets of four
+    fit about equally well.
     """
     first_quaternion: int
-    """The coordinate at which the first x, y, z, w begins, or `dimensions` if there is none."""
+    """The index of a sample's first quaternion (x, y, z, w), or `dimensions` if there is none."""
     quaternion_stride: int = 4
 
     def __init__(self, owner: Owner, kind: int, dimensions: int) -> None:
@@ -51,7 +58,7 @@ class Device:
         elif kind == tdg.DEVICE_HAND:
             self.jitter, self.travel, self.lag, self.usual_rate = 0.06, 0.6, 0.11, 30.0
         elif kind == tdg.DEVICE_INERTIAL:
-            self.looseness, self.jitter = 2.6, 0.06  # it feels every tremor
+            self.looseness, self.jitter = 2.6, 0.06  # an inertial sensor picks up every tremor
         if self.on_a_surface:
             self.looseness = 1.0
 
@@ -70,12 +77,12 @@ class Device:
 
     @property
     def has_scale(self) -> bool:
-        """Whether a gesture's size is evidence: beside the body's own, or as a sensor's vigour."""
+        """Whether size always counts: relative to the body, or as the strength of a sensor's readings."""
         return self.has_joints or self.kind == tdg.DEVICE_INERTIAL
 
     @property
     def may_stray(self) -> bool:
-        """Whether a spike of one sample is a fault. From a sensor it may be a knock."""
+        """Whether a one-sample spike is a tracking fault. From a sensor it may be a real knock."""
         return self.kind != tdg.DEVICE_INERTIAL and self.kind != tdg.DEVICE_GENERIC
 
     @property
@@ -92,7 +99,7 @@ class Device:
 
 def _has_joints(kind: int, dimensions: int) -> bool:
     in_space = dimensions % 3 == 0 and dimensions >= 3 * FEWEST_JOINTS
-    # A multiple of 7 that is none of 3 is more likely to be places with their quaternions.
+    # A multiple of 7 is more likely to be positions with quaternions (3 + 4) than 2D joints.
     in_picture = dimensions % 2 == 0 and dimensions >= 2 * FEWEST_LANDMARKS and dimensions % 7 != 0
     return (kind == tdg.DEVICE_SKELETON or kind == tdg.DEVICE_HAND) and (in_space or in_picture)
 

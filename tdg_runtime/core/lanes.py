@@ -14,7 +14,7 @@ FAR = 1e30  # a cost that never wins; unlike infinity, it can be subtracted from
 
 
 class Lanes:
-    """Never changed in place. Wherever a second operand is `Lanes`, a plain number will do."""
+    """16 floats, immutable. The second operand of any operation may also be a plain number."""
 
     def __init__(self, values: Any) -> None:
         self.values = np.asarray(values, np.float32)

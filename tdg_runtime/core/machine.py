@@ -41,7 +41,7 @@ class Array(Generic[Item]):
 
 
 class Pointer(Generic[Item]):
-    """An array of the host's, of which C knows no length. `view` gives it one."""
+    """A pointer to an array that the host owns. It has no length until `view` gives it one."""
 
 
 Vector = Array[float]
@@ -69,7 +69,7 @@ def require(condition: bool, code: int) -> None:
 
 
 def present(thing: Item | None, code: int) -> Item:
-    """As `require`, for an object that must not be `None`."""
+    """Return `thing`, or end the host's call with `code` if it is `None`."""
     if thing is None:
         raise Refusal(code)
     return thing
@@ -95,7 +95,7 @@ def slots(owner: Owner, kind: type[Item], count: int) -> Array[Item]:
 
 
 def duplicate(owner: Owner, record: Item) -> Item:
-    """A copy of a record of the host's."""
+    """A copy of a struct that the host passed in, such as `Config`."""
     return copy.copy(record)
 
 
@@ -104,7 +104,7 @@ def release(block: object) -> None:
 
 
 def release_piece(owner: Owner) -> bool:
-    """Free one of the things that an object owns. True if there was none."""
+    """Free one allocation that `owner` holds, to spread freeing over frames. True if none was left."""
     return True
 
 
@@ -113,7 +113,7 @@ def adopt(owner: Owner, block: object) -> None:
 
 
 def width(rows: Array[Array[Item]]) -> int:
-    """The length of each row, even if there is none."""
+    """The length of each row, even if there are no rows."""
     return int(cast(Any, rows).shape[1])
 
 
@@ -138,7 +138,7 @@ def _from_buffer(pointer: Any, dtype: type, count: int) -> Any:
 
 
 def read_clock(address: int) -> float:
-    """Seconds on the host's clock, which is a C function, or with 0 on the system's."""
+    """Seconds from the host's C clock function at `address`, or from the system's clock if that is 0."""
     return float(ctypes.CFUNCTYPE(ctypes.c_double)(address)() if address else time.perf_counter())
 
 
