@@ -9,7 +9,7 @@ ERROR_ARGUMENT = -1
 ERROR_MEMORY = -2
 """An allocation failed. A pack that was being learned is given up, or an event is lost."""
 ERROR_LIMIT = -3
-"""One of the limits below would be passed."""
+"""A `MOST_` limit would be exceeded."""
 ERROR_ORDER = -4
 """The call needs another before it, such as `begin_pack` or `begin_stroke`."""
 ERROR_NO_MOVEMENT = -5
@@ -17,15 +17,15 @@ ERROR_NO_MOVEMENT = -5
 ERROR_CANNOT_TURN = -6
 """The device's points are not in a plane or in space, so they cannot be turned or mirrored."""
 ERROR_INTERNAL = -7
-"""A fault of ours. Please report it."""
+"""A bug in the core. Please report it."""
 
 # Limits
 MOST_DIMENSIONS = 512
 MOST_EXAMPLES = 20_000
 MOST_TEMPLATES = 50_000
-"""The ways in which all examples can be performed, given their options."""
+"""Templates in one pack. An example makes one for each way that its options allow."""
 MOST_POINTS = 100_000
-"""In one example."""
+"""Points in one example."""
 MOST_ORDINARY = 500_000
 """Points of ordinary movement in one pack."""
 MOST_CLASSIFIED = 10_000_000
@@ -33,15 +33,15 @@ MOST_CLASSIFIED = 10_000_000
 MOST_NAME_BYTES = 800
 MOST_SOURCES = 256
 LARGEST = 1e15
-"""A coordinate past this is a fault in the device, as NaN is."""
+"""A sample with a coordinate this large is skipped as faulty, like one with NaN."""
 SHORTEST = 1e-9
 """A path no longer than this has no movement."""
 WORST_SCORE = 4.0
-"""Of the running scores."""
+"""The highest value that `running_scores` gives."""
 ACCEPTED = 0.5
-"""The confidence of a score at its threshold. Anything less is no gesture."""
+"""The confidence of a score that equals its threshold. Anything less is rejected."""
 REST_POINTS = 49
-"""In the rest of a path that is under way."""
+"""Points that `get_guess` gives for the remainder of an unfinished gesture."""
 
 # Devices
 DEVICE_POINTER = 0
@@ -81,7 +81,7 @@ BETA_NORMAL = 1.0
 BETA_FORGIVING = 2.2
 BETA_VERY_FORGIVING = 5.0
 
-# A gesture's options, which add up
+# A gesture's options: flags that can be combined
 OPTION_ANY_ROTATION = 1
 OPTION_ANY_DIRECTION = 2
 OPTION_ANY_START = 4
@@ -89,7 +89,7 @@ OPTION_EITHER_HAND = 8
 OPTION_SIZE_MATTERS = 16
 OPTION_HELD = 32
 OPTION_NOT_HELD = 64
-"""With neither this nor the one before, a hand's examples tell whether it is a pose."""
+"""With neither `OPTION_HELD` nor this, the examples decide whether a gesture is a held pose."""
 
 # Kinds of event
 EVENT_GESTURE = 0
@@ -101,14 +101,14 @@ EVENT_CLOCK_TOO_SLOW = 3
 EVENT_CLOCKS_APART = 4
 """A source's times are not on the clock that `update` is given."""
 EVENT_TAP = 5
-"""A pointer's click, once no second has followed. It comes after the click's own `EVENT_NO_GESTURE`."""
+"""A single click, sent once no second click has followed, and after its own `EVENT_NO_GESTURE`."""
 EVENT_DOUBLE_TAP = 6
 EVENT_LONG_PRESS = 7
-"""It comes while the pointer is still down. Each of these three has one sample."""
+"""Sent while the pointer is still down. Taps, double taps and long presses have one sample each."""
 EVENT_EXAMPLE = 8
 """The drawing that `record` asked for."""
 EVENT_NO_EXAMPLE = 9
-"""In place of that, if it was only a click."""
+"""Sent instead of `EVENT_EXAMPLE` if the drawing was only a click."""
 
 Fields = TypeVar("Fields", bound=type[ctypes.Structure])
 
@@ -134,21 +134,23 @@ class Config(ctypes.Structure):
     dimensions: int
     """Coordinates in a point."""
     strokes: int
-    """Whether drawings are named. It is needed for `begin_stroke`, `classify` and `rank`."""
+    """Whether drawings are recognised. `begin_stroke`, `classify` and `rank` need it."""
     streams: int
     """Whether points outside a stroke are searched for gestures."""
     always_join: int
-    """Whether strokes wait for more even if the pack has no gesture of several."""
+    """Whether a stroke waits for further strokes even if every gesture in the pack has only one."""
     budget: float
-    """Seconds a frame, or infinity."""
+    """Seconds that `update` may use in each frame, or infinity."""
     max_backlog: int
     """Samples of one source that may wait for a later frame. Past that, the oldest are dropped."""
     sources: int
-    """How many sources get their memory at the start."""
+    """How many sources are allocated in advance. More are allocated when needed."""
     own_clocks: int
     """Whether each source stamps its samples by a clock of its own."""
     clock: int
-    """The address of a `double (*)(void)` that gives the budget its seconds, or 0 for the system's."""
+    """The address of a `double (*)(void)` that returns seconds, to time the budget; 0 for the
+    system's clock.
+    """
     matcher: int
     cost: int
     resample_count: int
@@ -160,13 +162,13 @@ class Config(ctypes.Structure):
     """0 to learn it."""
     inflation: float
     beta: float
-    """0 for the pack's."""
+    """0 to use the pack's strictness."""
     synthesiser: int
     count_rule: int
     negatives: int
     filter: int
     smoothing: float
-    """-1 to tune it."""
+    """-1 to tune it automatically."""
     start_angle: float
     min_size: float
     heading: float
@@ -185,9 +187,9 @@ class Match(ctypes.Structure):
     example: int
     """The index of the nearest example among the gesture's."""
     score: float
-    """0 for the very shape of an example, and more for one less alike."""
+    """0 for exactly the shape of an example. Higher is less alike."""
     confidence: float
-    """From 0 to 1, whatever the other gestures scored."""
+    """From 0 to 1. It does not depend on the other gestures' scores."""
     threshold: float
     """The worst score that is accepted."""
     skipped: int
@@ -196,7 +198,7 @@ class Match(ctypes.Structure):
 
 @_record
 class Event(ctypes.Structure):
-    """Its `gesture`, `example`, `score` and `confidence` are as a match's."""
+    """`gesture`, `example`, `score` and `confidence` mean the same as in a match."""
 
     kind: int
     source: int
@@ -207,7 +209,7 @@ class Event(ctypes.Structure):
     drawn: int
     """1 for strokes, and 0 for a stretch of continuous input."""
     count: int
-    """Of its samples, which `event_samples` copies."""
+    """The number of its samples, which `event_samples` copies."""
     breaks: int
     """How many strokes it has after the first."""
     offset: float
@@ -228,7 +230,7 @@ class Measures(ctypes.Structure):
     speed: float
     """The length of its path over its time, or 0 if it took none."""
     neatness: float
-    """From 0 to 1 for the very shape of an example, however strict the pack is."""
+    """From 0 to 1, where 1 is exactly the shape of an example. Strictness does not affect it."""
     seconds: float
 
 
@@ -241,7 +243,7 @@ class Guess(ctypes.Structure):
     """How much of its path has been covered, from 0 to 1."""
     confidence: float
     rest: int
-    """`REST_POINTS` for plain 2D or 3D input, and otherwise 0."""
+    """Points written to `get_guess`'s `rest`: `REST_POINTS` for plain 2D or 3D input, otherwise 0."""
 
 
 @_record
@@ -254,16 +256,16 @@ class Stats(ctypes.Structure):
     """Samples left out so far for being NaN or infinite."""
     sources: int
     drawings: int
-    """How many hands' drawings wait for another stroke."""
+    """How many hands have a drawing that waits for another stroke."""
     learning: int
     """1 while a swap or a confirmation has not yet taken effect."""
     generation: int
-    """Goes up by one each time that one takes effect. Indices of gestures may then change."""
+    """Goes up by one each time a newly learned pack takes effect. Gestures' indices may then change."""
 
 
 @_record
 class Size(ctypes.Structure):
-    """Of an example."""
+    """The size of an example, for `example_samples`."""
 
     count: int
     breaks: int

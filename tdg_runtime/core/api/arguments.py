@@ -53,7 +53,7 @@ def breaks_of(breaks: Indices | None, break_count: int, count: int) -> Ints:
 
 
 def text_of(text: Text) -> Bytes:
-    """Up to its final 0."""
+    """The bytes of a C string, without its terminating 0."""
     size = 0
     while view_bytes(text, size + 1)[size]:
         size += 1

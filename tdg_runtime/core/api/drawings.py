@@ -1,4 +1,4 @@
-"""Drawings that the host holds."""
+"""Classifying drawings that the host has collected itself."""
 
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.api.arguments import (
@@ -28,7 +28,10 @@ def classify(
     reject: int,
     match: Match,
 ) -> None:
-    """Name a drawing, as `source` is oriented. Without `reject`, any that moves gets its nearest gesture."""
+    """Recognise a drawing, allowing for the orientation of `source`.
+
+    If `reject` is 0, any drawing that moves gets its nearest gesture, however poor the match.
+    """
     classifier, player = classifier_of(session), session.sources.player_of(source)
     samples, cuts = points_of(session, points, count), breaks_of(breaks, break_count, count)
     template, score = classifier.nearest(samples, cuts, player, reject != 0)
@@ -43,7 +46,7 @@ def rank(
     breaks: Indices | None,
     break_count: int,
 ) -> int:
-    """Score a drawing against every gesture. Returns how many are `ranked`, which for a tap is none."""
+    """Score a drawing against every gesture. Returns how many results `ranked` has: 0 for a tap."""
     classifier, player = classifier_of(session), session.sources.player_of(source)
     return classifier.rank(
         points_of(session, points, count), breaks_of(breaks, break_count, count), player

@@ -32,7 +32,7 @@ def update(session: Session, now: float, spent: float) -> int:
 
 
 def next_event(session: Session, event: Event) -> int:
-    """Fill `event` with the oldest that waits, and return 1. Returns 0 if there is none."""
+    """Fill `event` with the oldest unread event, and return 1. Returns 0 if there is none."""
     report = session.take_event()
     if report is None:
         return 0
@@ -48,7 +48,7 @@ def event_samples(
     breaks: IndicesOut,
     break_count: int,
 ) -> None:
-    """Copy the samples of the event that was filled last into arrays that are as long as it says."""
+    """Copy the samples of the last event read. The arrays' sizes must be its `count` and `breaks`."""
     copy_out(
         session,
         present(session.current, tdg.ERROR_ORDER).ink,
@@ -61,7 +61,7 @@ def event_samples(
 
 
 def measure_event(session: Session, measures: Measures) -> None:
-    """Fill `measures` for the event that was filled last. Call it before the next `update`."""
+    """Fill `measures` for the last event read. Call it before the next `update`."""
     report, model = present(session.current, tdg.ERROR_ORDER), session.model
     ink, verdict, example = report.ink, report.verdict, report.ink.points[:0]
     require(ink.count > 0, tdg.ERROR_ORDER)

@@ -43,7 +43,7 @@ def progress_of(
     among: Indices | None,
     count: int,
 ) -> int:
-    """As `progress`, for the beginning of a stroke that the host holds."""
+    """As `progress`, for an unfinished stroke that the host has collected itself."""
     classifier, prefixes = classifier_of(session), session.model.prefixes
     chosen, player = begin_progress(session, among, count), session.sources.player_of(source)
     classifier.progress(points_of(session, points, point_count), player, chosen, prefixes)
@@ -51,7 +51,10 @@ def progress_of(
 
 
 def get_guess(session: Session, index: int, out: Guess, rest: NumbersOut | None) -> None:
-    """One result of the last `progress`, the likeliest first. `rest` gets `REST_POINTS` points, if any."""
+    """One result of the last `progress`, the likeliest first.
+
+    `rest` needs room for `REST_POINTS` points, and gets the part of the gesture that is still to come.
+    """
     prefixes = prefixes_of(session)
     within(index, 0, prefixes.count - 1)
     own = prefixes.ranked[index]

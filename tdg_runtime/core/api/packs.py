@@ -48,8 +48,8 @@ def add_example(
 ) -> None:
     """Add `count` samples as an example of the last gesture. They are copied.
 
-    `points` has the coordinates of one after another, and `times` their seconds. `breaks` has the
-    rising indices at which its later strokes begin.
+    `points` has each sample's coordinates in turn, and `times` their seconds. `breaks` has the
+    index at which each stroke after the first begins, in ascending order.
     """
     session.packs.draft.add_example(
         numbers_of(times, count),
@@ -59,7 +59,7 @@ def add_example(
 
 
 def add_ordinary(session: Session, points: Numbers, times: Numbers | None, count: int) -> None:
-    """Add movement that holds no gesture, so that streams learn not to fire on its like."""
+    """Add movement that holds no gesture, so that streams learn to ignore similar movement."""
     session.packs.draft.add_ordinary(
         numbers_of(times, count), points_of(session, points, count), breaks_of(None, 0, count)
     )
@@ -68,7 +68,7 @@ def add_ordinary(session: Session, points: Numbers, times: Numbers | None, count
 def swap(session: Session) -> None:
     """Learn the pack that has been described, in the spare time of `update` or in `hurry`.
 
-    The old one serves until then, and no gesture is lost at the change.
+    The old pack stays in use until then, and no gesture is lost at the change.
     """
     session.packs.swap(session.sources)
 
@@ -93,9 +93,9 @@ def confirm(
     breaks: Indices | None,
     break_count: int,
 ) -> None:
-    """Say that a source's player meant a gesture by these samples. The latest three of each are learned.
+    """Say that these samples were an attempt at the gesture `name`, so that it adapts to the player.
 
-    They outlast a swap for as long as the gesture keeps its first example.
+    Each gesture learns its latest three attempts. They survive a swap if it keeps its first example.
     """
     session.packs.confirm(
         session.sources,
@@ -113,14 +113,15 @@ def confirm_last(session: Session, name: Text, source: int) -> None:
 
 
 def forget_attempts(session: Session) -> None:
-    """Take back every `confirm`."""
+    """Forget every attempt that was given to `confirm`."""
     session.packs.forget_attempts()
 
 
 def enable(session: Session, weights: Numbers | None, count: int) -> None:
-    """Give each gesture of the pack in use a weight: 0 switches it off, and 2 accepts twice the usual score.
+    """Give each gesture of the pack in use a weight: 0 switches it off, and 2 doubles its threshold.
 
-    Others are from 0.01 to 100. Null switches all on. After a swap, gestures keep their weights by name.
+    A weight is 0 or from 0.01 to 100. Null switches all on. After a swap, gestures keep their
+    weights by name.
     """
     model, given = session.model, numbers_of(weights, count)
     require(weights is None or count == model.pack.count, tdg.ERROR_ARGUMENT)
@@ -132,7 +133,7 @@ def enable(session: Session, weights: Numbers | None, count: int) -> None:
 
 
 def gesture_count(session: Session) -> int:
-    """Of the pack in use."""
+    """The number of gestures in the pack in use."""
     return session.model.pack.count
 
 
@@ -148,7 +149,7 @@ def gesture_name(session: Session, gesture: int, name: TextOut, size: int) -> in
 
 
 def example_count(session: Session, gesture: int) -> int:
-    """A gesture's own examples come first, and then the confirmed attempts that have been learned."""
+    """The number of a gesture's examples: its own, followed by the confirmed attempts learned so far."""
     within(gesture, 0, session.model.pack.count - 1)
     return len(session.model.examples_of(gesture))
 

@@ -26,40 +26,41 @@ def push_motion(session: Session, source: int, t: float, motion: Numbers) -> Non
 def move_body(session: Session, source: int, place: Numbers | None, heading: float) -> None:
     """Say where a source's player is, and by how many degrees they have turned, before each sample.
 
-    Its samples are then taken as seen from that body. `place` has x, y and z, or for points in a plane
-    x and y. Null ends this.
+    The source's samples are then measured relative to that body. `place` has x, y and z, or only x
+    and y for 2D points. Null turns this off.
     """
     session.carry(source, view(place, 0 if place is None else place_axes(session.device)), heading)
 
 
 def begin_stroke(session: Session, source: int, surface: int) -> None:
-    """The source's samples from here on are one stroke. An open one is dropped.
+    """Start a stroke, which gets the source's samples from here on. An unfinished one is dropped.
 
-    Touches of one screen share a `surface`, and are joined in a drawing if they are near. Otherwise
-    it is 0, and only the source's own strokes are joined.
+    Give all touches of one screen the same nonzero `surface`, so that nearby strokes can join in
+    one drawing. With 0, only strokes of the same source are joined.
     """
     session.begin_stroke(source, surface)
 
 
 def end_stroke(session: Session, source: int, from_stick: int) -> None:
-    """The next `update` names it, or has it wait for more.
+    """End a stroke. The next `update` recognises it, or waits for further strokes.
 
-    If it is `from_stick`, a gamepad's, its way out from the middle may be no part of the gesture.
+    Set `from_stick` for a gamepad's stick, whose first move out from the centre may be no part of
+    the gesture.
     """
     session.end_stroke(source, from_stick != 0)
 
 
 def take_stroke(session: Session, source: int, event: Event) -> None:
-    """End a stroke without naming it, and fill `event` with it, to make an example of."""
+    """End a stroke without recognising it, and put it in `event`, for use as an example."""
     report = session.take_stroke(source)
     session.show(report)
     report.fill(event)
 
 
 def record(session: Session, on: int) -> None:
-    """Have the next drawing that begins come as an `EVENT_EXAMPLE`, to add to a pack; or with 0, do not.
+    """With `on`, deliver the next drawing as an `EVENT_EXAMPLE`, to add to a pack. 0 cancels this.
 
-    It may have several strokes or fingers, and ends after 0.6 s with none.
+    The drawing may have several strokes or fingers. It ends after a pause of 0.6 s.
     """
     session.drawings.recording = on != 0
 
@@ -82,5 +83,5 @@ def orient(session: Session, source: int, heading: float, mirrored: int) -> None
 
 
 def knows_source(session: Session, source: int) -> int:
-    """0 once nothing is kept of a source, so that its number can go to another."""
+    """Returns 0 once the session holds nothing about a source, so that its number can be reused."""
     return int(session.knows(source))

@@ -21,7 +21,7 @@ def open_session(config: Config) -> Session:
 
 
 def close_session(session: Session) -> None:
-    """Free it, and all that it holds."""
+    """Free the session and all that it holds."""
     release(session)
 
 

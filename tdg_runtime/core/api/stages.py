@@ -21,19 +21,22 @@ from tdg_runtime.core.training.varying import Varier
 
 
 def open_filter(dimensions: int, kind: int, tracking: int) -> PitchPipe:
-    """One of the `FILTER_` kinds, which tunes itself for the true length of path, or for `tracking`."""
+    """Make a self-tuning filter of a `FILTER_` kind.
+
+    It tunes itself to preserve the length of the path or, with `tracking`, the position.
+    """
     within(dimensions, 1, tdg.MOST_DIMENSIONS)
     within(kind, 0, tdg.FILTER_ONE_EURO)
     return PitchPipe(None, dimensions, kind, -1.0, tracking != 0)
 
 
 def close_filter(filter: PitchPipe) -> None:
-    """Free it."""
+    """Free the filter."""
     release(filter)
 
 
 def steady(filter: PitchPipe, point: Numbers, out: NumbersOut) -> None:
-    """Take a sample. `out` gets it steadied, and then one more number: the noise's deviation."""
+    """Filter one sample. `out` gets the smoothed point, followed by the noise's standard deviation."""
     dimensions = len(filter.smoothed)
     if usable(view(point, dimensions)):
         filter.update(view(point, dimensions))
@@ -55,7 +58,7 @@ def save_filter(filter: PitchPipe, state: NumbersOut | None, count: int) -> int:
 
 
 def load_filter(filter: PitchPipe, state: Numbers, count: int) -> None:
-    """Take on the saved state of a filter of the same kind."""
+    """Restore the state that `save_filter` copied from a filter of the same kind."""
     require(count == filter.saved_size, tdg.ERROR_ARGUMENT)
     filter.load(view(state, count))
 
@@ -78,7 +81,7 @@ def measure(
     score: float,
     measures: Measures,
 ) -> None:
-    """As `measure_event`, for samples that the host holds. `example_count` may be 0."""
+    """As `measure_event`, for samples that the host supplies. `example_count` may be 0."""
     within(dimensions, 1, tdg.MOST_DIMENSIONS)
     within(count, 1, tdg.MOST_CLASSIFIED)
     within(example_count, 0, tdg.MOST_CLASSIFIED)
@@ -99,7 +102,8 @@ def synthesise(
 ) -> int:
     """Vary a path by the `synthesiser` in `config`, and return how many points `out` got.
 
-    `shares` gets how far along the path each was. With 0 `gpsr_points`, the `count_rule` picks them.
+    `shares` gets each point's position along the original path, from 0 to 1. If `gpsr_points` is 0,
+    the `count_rule` chooses the number of points.
     """
     check_config(config)
     within(count, 1, tdg.MOST_POINTS)
