@@ -1,7 +1,8 @@
 """Pitch Pipe (chapter 4): a low-pass filter that tunes itself.
 
-It measures the motion and the noise in its input, synthesises a signal with the same of each,
-and searches for the smoothing that gives that signal back its true path length, or its true place.
+It measures the motion and the noise in its input, and builds a synthetic signal with as much of
+each. It then searches for the smoothing that best recovers that signal's noise-free path length or,
+with `tracking`, its position.
 """
 
 import math
@@ -13,12 +14,15 @@ from tdg_runtime.core.filtering.filters import respond, span
 from tdg_runtime.core.geometry.vectors import copy, dot, fill
 from tdg_runtime.core.machine import Owner, Vector, inlined, new
 
-WINDOW = 32  # samples, and not seconds, because a game's input has no fixed rate
-MOTION_BINS = 3
-MEMORY = 512  # samples over which the estimates are averaged
-SEARCH_INTERVAL = 8  # samples from one step of the search to the next
-SEARCH_STEPS = 10
-LEAST_ALPHA = 0.05
+# Length of the sliding DFT. It is in samples because a game's input has no fixed rate.
+WINDOW = 32
+MOTION_BINS = 3  # the lowest DFT bins, which are taken to hold the hand's motion
+# Samples over which motion and noise are averaged. More is steadier, but slower to follow a change.
+MEMORY = 512
+# Samples between steps of the search. Fewer retunes sooner, but costs more per sample.
+SEARCH_INTERVAL = 8
+SEARCH_STEPS = 10  # golden-section steps in a search, which find alpha to within 0.01
+LEAST_ALPHA = 0.05  # the strongest smoothing that is tried; a lower alpha lags more
 
 _BINS = np.array([*range(1, MOTION_BINS + 1), WINDOW // 2 - 1, WINDOW // 2])
 _COS, _SIN = np.cos(2 * np.pi * _BINS / WINDOW), np.sin(2 * np.pi * _BINS / WINDOW)
@@ -28,11 +32,12 @@ _WHITE_NOISE = np.random.default_rng(0).standard_normal(WINDOW * 15)
 _NYQUIST_GAIN = math.sqrt(2 / math.pi) * math.sqrt(3 * WINDOW / 8)
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
-# The rows of a filter's state that have a number for each axis. The bins and the window follow.
+# Rows of `_state`, each with one number per axis: the output, its trend, the DFT's real and
+# imaginary parts, and the last WINDOW samples.
 _SMOOTHED, _TREND, _REAL = range(3)
 _IMAGINARY, _HEARD = _REAL + len(_BINS), _REAL + 2 * len(_BINS)
 _ROWS = _HEARD + WINDOW
-_SCALARS = 8
+_SCALARS = 8  # numbers that `save` writes before `_state`
 
 
 class PitchPipe:
@@ -41,17 +46,17 @@ class PitchPipe:
     alpha: float
     """The weight of each new point."""
     noise: float
-    """Its deviation on each axis."""
+    """The standard deviation of the noise on each axis."""
     amplitudes: Vector
     _state: Vector
-    """Every array of the filter's is a part of this one."""
+    """One buffer that holds all the filter's arrays, so that `save` and `load` are a single copy."""
     _truth: Vector
     """One period of the synthetic signal."""
     _axes: int
     _kind: int
     _smoothing: float
     _tracking: bool
-    """Whether it tunes for accuracy, and not for smoothness."""
+    """Whether it tunes for the true position instead of the true path length."""
     _heard: int
     """Samples since the window was last emptied."""
     _measured: int
@@ -110,7 +115,8 @@ class PitchPipe:
             self._truth_noise, self._low, self._high = self.noise, LEAST_ALPHA, 1.0
         reach = _GOLDEN * (self._high - self._low)
         lower, upper = self._high - reach, self._low + reach
-        if self._kind == tdg.FILTER_EXPONENTIAL and not self._tracking:  # the default, kept lean
+        # The default filter gets its own, faster copy of the loop.
+        if self._kind == tdg.FILTER_EXPONENTIAL and not self._tracking:
             lower_wins = self._better(tdg.FILTER_EXPONENTIAL, False, lower, upper)
         else:
             lower_wins = self._better(self._kind, self._tracking, lower, upper)
@@ -136,7 +142,7 @@ class PitchPipe:
 
     @inlined
     def _update(self, point: Vector, axes: int) -> None:
-        if self._heard == 0:  # as if the input had always been here
+        if self._heard == 0:  # fill the window as if the input had been resting at this point
             fill(self._state[: _HEARD * axes], 0.0)
             copy(point, self.smoothed)
             for slot in range(WINDOW):
@@ -157,11 +163,11 @@ class PitchPipe:
             )
         if self._kind == tdg.FILTER_MOVING_AVERAGE:
             self._average(slot)
-        if self._heard >= WINDOW // 2:  # any sooner, the Hann window hides what was heard
+        if self._heard >= WINDOW // 2:  # any sooner, the Hann window's taper hides the new samples
             self._measure(axes)
 
     def _average(self, newest: int) -> None:
-        """Summed afresh, since its span changes."""
+        """The moving average, summed from scratch because tuning changes its length."""
         count, smoothed = span(self.alpha), self.smoothed
         fill(smoothed, 0.0)
         for back in range(count):
@@ -187,7 +193,7 @@ class PitchPipe:
 
     @inlined
     def _better(self, kind: int, tracking: bool, alpha: float, other_alpha: float) -> bool:
-        """Whether the first filter is nearer to the true place or length (eq. 4.23 or 4.24)."""
+        """Whether `alpha` recovers the true position or length better than `other_alpha` (eq. 4.23, 4.24)."""
         truth, noise = self._truth, self._truth_noise
         y = other_y = previous = truth[0]
         trend = other_trend = error = other_error = leaving = other_leaving = 0.0

@@ -15,7 +15,10 @@ def place_axes(device: Device) -> int:
 
 
 def into_frame(device: Device, sample: Vector, place: Vector, heading: float, out: Vector) -> None:
-    """`heading` is in radians: from z towards x or, in a plane, from x towards y."""
+    """Set `out` to `sample` as seen from a body at `place` that has turned by `heading`.
+
+    `heading` is in radians: from z towards x or, in a plane, from x towards y.
+    """
     axes = place_axes(device)
     stride = device.quaternion_stride if device.has_quaternions else axes
     a, b = (0, 1) if axes == 2 else (2, 0)
@@ -29,13 +32,13 @@ def into_frame(device: Device, sample: Vector, place: Vector, heading: float, ou
 
 
 def turn_place(place: Vector, a: int, b: int, angle: float) -> None:
-    """From axis `a` towards axis `b`."""
+    """Rotate `place` in place by `angle` radians, from axis `a` towards axis `b`."""
     p, q, cos, sin = place[a], place[b], math.cos(angle), math.sin(angle)
     place[a], place[b] = p * cos - q * sin, p * sin + q * cos
 
 
 def turn_quaternion(turn: Vector, angle: float) -> None:
-    """About y."""
+    """Rotate the quaternion `turn` in place by `angle` radians about the y axis."""
     x, y, z, w, cos, sin = (
         turn[0],
         turn[1],

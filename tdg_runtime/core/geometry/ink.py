@@ -49,7 +49,7 @@ class Ink:
         self._times, self._breaks, self._points = times, breaks, points
 
     def append(self, t: float, point: Vector) -> None:
-        """There must be room."""
+        """The caller must have reserved room."""
         self._times[self.count] = t
         copy(point, self._points[self.count])
         self.count += 1
@@ -69,7 +69,7 @@ class Ink:
                 self._break_count += 1
 
     def drop_strays(self) -> None:
-        """No two strays are neighbours, so no stroke is left empty."""
+        """Remove stray samples. No two strays are neighbours, so no stroke is left empty."""
         times, points, breaks = self.times, self.points, self.breaks
         for stroke in range(len(breaks) + 1):
             start, stop = stroke_span(breaks, len(points), stroke)
@@ -96,7 +96,10 @@ class Ink:
             self.append(self._times[i], self._points[i])
 
     def sink_latest(self, reach: float) -> None:
-        """Put a sample that came late in its place. One over `reach` seconds back is of a new clock."""
+        """Move the newest sample back into time order.
+
+        If it is over `reach` seconds older than the one before, the clock has restarted, so it stays.
+        """
         times, points, i = self._times, self._points, self.count - 1
         if i and times[i - 1] - times[i] > reach:
             return

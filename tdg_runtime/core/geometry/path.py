@@ -13,11 +13,11 @@ from tdg_runtime.core.interface import LARGEST
 from tdg_runtime.core.machine import Matrix, Owner, Vector, inlined, new, release, width
 
 NO_WRAP = -1
-REACH_PROBES = 16  # points, which are enough to tell about how far a path reaches
+REACH_PROBES = 16  # about this many points are sampled to estimate a path's reach
 
 
 class Path:
-    """Its points are those from index `first` to `last`, each read through `mask`."""
+    """Its points have the indices `first` to `last`, and are stored at `index & mask`."""
 
     points: Matrix
     arcs: Vector
@@ -39,7 +39,7 @@ class Path:
 
     @property
     def rows(self) -> Matrix:
-        """The points of a path that is no ring."""
+        """All the points. Not for a ring buffer."""
         return self.points[: self.count]
 
     @property
@@ -55,7 +55,7 @@ class Path:
         return self.points[index & self.mask]
 
     def reserve(self, capacity: int) -> None:
-        """Make room for this many points. Those that it had may be lost."""
+        """Make room for this many points. The current points may be discarded."""
         if capacity > len(self.arcs):
             capacity += capacity // 2
             points, arcs = (
@@ -67,7 +67,7 @@ class Path:
             self.points, self.arcs, self.last = points, arcs, -1
 
     def trace(self, samples: Matrix, jitter: float = 0.0) -> int:
-        """Become the path through `samples`, which may be its own points. Returns how many are unusable.
+        """Rebuild the path from `samples`, which may be its own points. Returns how many were unusable.
 
         A step must be longer than `jitter` times the path's reach, so noise and idling add no length.
         """
@@ -87,7 +87,10 @@ class Path:
         return unusable
 
     def measure(self, count: int) -> bool:
-        """A quicker `trace` of its own first points. False, and of no use, unless all are distinct."""
+        """Compute the arcs of the `count` points that are already in `points`. Faster than `trace`.
+
+        Returns False if a point repeats or is unusable, and the caller must then use `trace`.
+        """
         points, arcs, distinct = self.points, self.arcs, True
         for i in range(count):
             step = squared_distance(points[i], points[i - 1]) if i else 0.0
@@ -97,7 +100,7 @@ class Path:
         return distinct
 
     def locate(self, arc: float) -> int:
-        """The index at which the step that holds `arc` begins."""
+        """The index of the point that begins the step containing `arc`."""
         first, last = self.first, self.last
         while last - first > 1:
             middle = (first + last) >> 1
@@ -114,7 +117,7 @@ class Path:
 
     def resample(self, start: float, end: float, out: Matrix) -> None:
         """Fill `out` with evenly spaced points from arc `start` to arc `end`."""
-        if width(out) == 2:  # a pointer's path is worth its own, unrolled copy of the loop
+        if width(out) == 2:  # a constant axis count lets the compiler unroll the 2D case
             self._resample(start, end, out, 2)
         else:
             self._resample(start, end, out, width(out))
@@ -137,6 +140,7 @@ class Path:
 
 
 def least_squared_step(samples: Matrix, jitter: float) -> float:
+    """The square of `jitter` times the path's reach: its furthest distance from its start."""
     reach, origin = 0.0, 0
     for i in range(0, len(samples) if jitter else 0, max(len(samples) // REACH_PROBES, 1)):
         away = squared_distance(samples[i], samples[origin])

@@ -1,6 +1,6 @@
 """From a device's samples to points that can be compared, whoever plays and wherever they stand.
 
-A point is a row of vectors. Each is one of a sample's places, joints, or axes of a rotation.
+A point is several vectors side by side. Each is a position, a joint, or one axis of a rotation.
 """
 
 import math
@@ -13,13 +13,13 @@ from tdg_runtime.core.geometry.path import Path, least_squared_step
 from tdg_runtime.core.geometry.vectors import TINY, copy, distance, dot, squared_distance, usable
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, require, width
 
-# A controller's rotation is where its up and forward axes point, which is the same for q and -q.
+# Kinds of vector. A rotation is stored as its up and forward axes, which are the same for q and -q.
 PLACE, CENTRE, JOINT, UP, FORWARD = range(5)
 
 
 class Player(NamedTuple):
     heading: float
-    """Radians."""
+    """Radians by which the player has turned from the front."""
     mirrored: bool
 
 
@@ -39,15 +39,15 @@ def player_of(device: Device, degrees: float, mirrored: bool) -> Player:
 
 
 class Space:
-    """`training/spaces.py` fills it in from a pack's examples."""
+    """How one pack's samples become points. `training/spaces.py` fills it in from the examples."""
 
     device: Device
     plain: bool
-    """Whether, for a player who has not turned, a sample is a point as it is."""
+    """Whether samples can be used as points unchanged, if the player is not turned or mirrored."""
     width: int
-    """Of each vector."""
+    """Coordinates in each vector."""
     given_width: int
-    """Of each in a sample, which is less for joints that have only x and y."""
+    """Coordinates of each vector in a raw sample. It is less than `width` for 2D joints."""
     flat: bool = False
     """Whether its joints have no depth, as in a picture."""
     vectors: int = 0
@@ -57,11 +57,12 @@ class Space:
     mirror_origins: Ints
     """The same for a mirrored player, whose left and right change places."""
     gains: Vector
+    """For each vector, the factor that it is scaled by."""
     turn_from: int
     turn_towards: int
-    """Turning takes one axis towards the other."""
+    """A positive turn takes axis `turn_from` towards axis `turn_towards`."""
     front: Vector
-    """For a skeleton, the level part of a posture that faces straight ahead. Otherwise it is empty."""
+    """For a skeleton, the horizontal coordinates of a posture that faces ahead. Otherwise empty."""
     side: Vector
     """The same after a quarter turn."""
     size: float = 0.0
@@ -124,7 +125,7 @@ class Space:
         if not self.device.has_joints:
             self.place_all(samples, player, path.points)
             return path.trace(path.points[: len(samples)], self.device.jitter)
-        # Most of a body's frames add nothing, and need not be placed.
+        # Drop frames that barely move before converting them, which skips most of a body's frames.
         least = least_squared_step(samples, self.device.jitter)
         kept = previous = skipped = 0
         for i in range(len(samples)):
@@ -138,7 +139,7 @@ class Space:
         return skipped if path.measure(kept) else skipped + path.trace(path.points[:kept])
 
     def heading_of(self, points: Matrix) -> float:
-        """The turn that takes `front` nearest to the mean of `points`."""
+        """The heading in radians: the turn that takes `front` nearest to the mean of `points`."""
         along = across = 0.0
         for i in range(len(points)):
             along, across = along + dot(self.front, points[i]), across + dot(self.side, points[i])
@@ -155,7 +156,7 @@ class Space:
                 point[first + a], point[first + b] = u * cos - v * sin, u * sin + v * cos
 
     def restore(self, sample: Vector, player: Player, out: Vector) -> None:
-        """A player's sample, as it would have been had they not turned or been mirrored."""
+        """Set `out` to `sample` with the player's turn and mirroring undone."""
         copy(sample, out)
         if as_recorded(player):
             return
@@ -190,8 +191,9 @@ class Space:
 
 
 def joint_width(sample: Vector) -> int:
-    """2 for joints with only x and y, or else 3. Where both would fit, as in 42 coordinates, the
-    right one has each joint nearer to the next.
+    """Guess whether a sample's joints have 2 coordinates or 3.
+
+    Where both fit, as with 42 coordinates, pick the one that puts consecutive joints closer together.
     """
     if len(sample) % 6 or len(sample) < 2 * FEWEST_LANDMARKS:
         return 2 if len(sample) % 3 else 3
@@ -203,12 +205,12 @@ def joint_width(sample: Vector) -> int:
 
 
 def joint_distance(point: Vector, a: int, b: int) -> float:
-    """Between two joints of a point, which come after their centre."""
+    """The distance between two joints. A point's first vector is their centre, so it is skipped."""
     return distance(point[3 * a + 3 : 3 * a + 6], point[3 * b + 3 : 3 * b + 6])
 
 
 def sample_distance(device: Device, a: Vector, b: Vector) -> float:
-    """From one raw sample to another. A quaternion's flip from q to -q is no movement."""
+    """The distance between two raw samples. A quaternion's flip from q to -q is no movement."""
     if not device.has_quaternions:
         return distance(a, b)
     squared = 0.0

@@ -1,19 +1,23 @@
-"""Finds a lone sample that a tracker threw far off the path, as at a glint."""
+"""Finds strays: single samples that a tracking glitch, such as a reflection, put far off the path."""
 
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.vectors import diagonal, distance, length_of
 from tdg_runtime.core.machine import Matrix
 
-ABRUPT = 6.0  # times the steps beside it; a hand does not speed up so much between two samples
-RETURN = 1 / 3  # of the step out, within which the path comes back to where it was
-FEWEST = 8  # samples; a stroke of fewer may be no more than its corners
-# How far off a stroke's first or last sample must be, in diagonals of the rest. Nearer, it may be
-# a long side that came as one step. Further, the rest may be the tremble before a flick.
+# A stray's step is over this many times the steps around it, since a hand cannot speed up so much
+# between two samples. Lower would drop real corners; higher misses smaller glitches.
+ABRUPT = 6.0
+# After a stray, the path returns to within this share of the jump. Higher would drop sharp corners.
+RETURN = 1 / 3
+FEWEST = 8  # samples; in a shorter stroke, every sample may be a real corner
+# A stroke's first or last sample is a stray only between these distances from its neighbour, in
+# diagonals of the other samples' bounding box. Nearer, it may be a long side that arrived as one
+# step. Further, the other samples may be only the tremble before a flick.
 END_NEAREST, END_FURTHEST = 1.5, 8.0
 
 
 def may_have_stray(path: Path) -> bool:
-    """A quick look, by the lengths of its steps alone."""
+    """A cheap test on step lengths alone, so that most strokes can skip `is_stray`."""
     arcs, last = path.arcs, path.last
     if last < 3:
         return False
@@ -44,7 +48,10 @@ def is_stray(stroke: Matrix, i: int) -> bool:
 
 
 def _is_far_from(rest: Matrix, step: float) -> bool:
-    """Touch screens often give most of a line as its first step, so the rest must be the longer."""
+    """Whether an end sample that is `step` away from the `rest` of its stroke is a stray.
+
+    Touch screens often give most of a line as its first step, so the rest must be longer than it.
+    """
     reach = diagonal(rest)
     far = END_NEAREST * reach < step < END_FURTHEST * reach
     return far and ABRUPT * _longest_step(rest) < step < length_of(rest)

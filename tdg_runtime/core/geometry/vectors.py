@@ -82,7 +82,7 @@ def middle(points: Matrix, axis: int) -> float:
 
 
 def longest_side(points: Matrix) -> float:
-    """Of the bounding box."""
+    """The longest side of the bounding box."""
     side = 0.0
     for axis in range(width(points)):
         side = max(side, extent(points, axis))
@@ -90,7 +90,7 @@ def longest_side(points: Matrix) -> float:
 
 
 def diagonal(points: Matrix) -> float:
-    """Of the bounding box."""
+    """The diagonal of the bounding box."""
     squared = 0.0
     for axis in range(width(points)):
         squared += extent(points, axis) ** 2
@@ -124,7 +124,7 @@ def sort(values: Vector) -> None:
 
 
 def quantile(values: Vector, share: float) -> float:
-    """Sorts `values`, of which there must be some."""
+    """Sorts `values` in place. It must not be empty."""
     sort(values)
     place = share * (len(values) - 1)
     below = int(place)
