@@ -1,1 +1,1 @@
-"""How unlike a template a path is."""
+"""Scores how much a path differs from each template."""

@@ -24,8 +24,8 @@ from tdg_runtime.core.matching.lines import Lines
 from tdg_runtime.core.matching.penny_pincher import pinch
 from tdg_runtime.core.matching.query import POSTURE, Query
 
-# A body's envelopes do not fit the cache. Reading every other step of them gives a weaker bound,
-# but takes a third off a search among 140 skeleton examples.
+# With more axes than this, the envelopes do not fit the cache, so the lower bound reads only every
+# other step. That bound is weaker, but takes a third off a search among 140 skeleton examples.
 MANY_AXES = 16
 
 
@@ -37,7 +37,7 @@ class Method(NamedTuple):
     shape_weight: float
     stretch: float
     elastic: bool
-    """Jackknife, and not Penny Pincher."""
+    """True for Jackknife, which warps; False for Penny Pincher."""
     band: float
     corrected: bool
     corner_weight: float
@@ -71,7 +71,7 @@ class Bank:
     """Scores are mean local costs: 0 for the same path, and more for one less alike."""
 
     query: Query
-    """For any caller to use, and to leave in any state."""
+    """Scratch space: any caller may overwrite it."""
     count: int
     handicaps: LaneVector
     """What each template's score is multiplied by. FAR switches it off."""
@@ -80,7 +80,7 @@ class Bank:
     lines: Lines
     _by_angle: bool
     _weights: LaneVector
-    """The handicaps of the search in hand."""
+    """The handicaps that the current search uses."""
     _method: Method
     _features: LaneCube
     _low: LaneCube
@@ -99,7 +99,7 @@ class Bank:
     def __init__(
         self, owner: Owner, space: Space, method: Method, count: int, bounded: bool
     ) -> None:
-        """If `bounded`, each block needs `fill_envelope`, and a search can then pass over most."""
+        """With `bounded`, a search can skip most blocks, once `fill_envelope` has run for each envelope."""
         blocks, steps, axes = blocks_for(count), method.steps, space.axes
         self.query, self.count, self._method = query_for(self, space, method), count, method
         self.lines, self._by_angle = (
@@ -126,7 +126,7 @@ class Bank:
 
     @property
     def envelopes(self) -> int:
-        """How many there are to fill."""
+        """How many times `fill_envelope` must be called."""
         return len(self._low) * self._method.steps
 
     def put(self, template: int, query: Query) -> None:
@@ -149,19 +149,22 @@ class Bank:
         fill_envelopes(self._features[block], self._radius, step, low, high)
 
     def nearest(self, query: Query, first: int, stop: int, limit: float) -> tuple[int, float]:
-        """The best of templates `first` to `stop - 1` and its score. Failing that, -1 and `limit`."""
+        """The best of templates `first` to `stop - 1` and its score, or -1 and `limit` if none beats it."""
         return self.nearest_by(self.handicaps, query, first, stop, limit)
 
     def nearest_by(
         self, handicaps: LaneVector, query: Query, first: int, stop: int, limit: float
     ) -> tuple[int, float]:
-        """It bounds every block, then scores them from the most promising, while any can still win."""
+        """As `nearest`, with other handicaps.
+
+        It starts at the block with the lowest lower bound, and skips those whose bound cannot win.
+        """
         first_block = first // WIDTH
         blocks = (stop - 1) // WIDTH - first_block + 1
         likeliest, lowest = 0, math.inf
         self._begin(handicaps, query)
         for offset in range(blocks):
-            # A lone block is abandoned about as soon without a bound.
+            # For a single block, a bound saves nothing: `warp` gives up about as quickly.
             self._bound(query, first_block + offset, first, stop, blocks > 1 and len(self._low) > 0)
             if blocks > 1 and any_less(self._bounds[first_block + offset], lowest):
                 likeliest, lowest = offset, smallest(self._bounds[first_block + offset])
@@ -175,7 +178,7 @@ class Bank:
         return winner, limit
 
     def score_all(self, query: Query, first: int, stop: int) -> None:
-        """Make `score` known for templates `first` to `stop - 1`. One that is switched off gets FAR."""
+        """Compute `score` for templates `first` to `stop - 1`. One that is switched off gets FAR."""
         self.score_all_by(self.handicaps, query, first, stop)
 
     def score_all_by(self, handicaps: LaneVector, query: Query, first: int, stop: int) -> None:
@@ -197,7 +200,9 @@ class Bank:
             self.lines.take(query)
 
     def _corners_of(self, query: Query) -> float:
-        """A score is multiplied by the ratio of two of these, since a circle warps well onto a square."""
+        """How angular a path is. A score is multiplied by the ratio between the query's and the
+        template's, because warping alone matches a circle too well to a square.
+        """
         weight = self._method.corner_weight
         return math.pow(query.angularity(), weight) if weight else 1.0
 
@@ -226,7 +231,7 @@ class Bank:
         self._scales[block], self._surcharges[block] = scale, surcharge
 
     def _score(self, query: Query, block: int, limit: float) -> Lanes:
-        """After `_bound`. A lane that cannot come under `limit` may get FAR."""
+        """Needs `_bound` first. A lane that cannot score under `limit` may get FAR."""
         bound = self._bounds[block]
         if not (self._method.elastic and any_less(bound, limit)):
             return bound if not self._method.elastic else splat(FAR)
@@ -238,7 +243,7 @@ class Bank:
         return if_less(0.0, self.lines.flags[block], bound, scores)
 
     def _surcharge(self, query: Query, block: int) -> Lanes:
-        """What is added to a score for another posture, and for a size outside the template's slack."""
+        """The penalty for a different posture, and for a size outside the template's slack."""
         size = self._sizes[block] - query.size
         excess = maximum(maximum(size, size * -1) - self.slacks[block], 0.0)
         total, postures = excess * excess, self._outlines[block][POSTURE]

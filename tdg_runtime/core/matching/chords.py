@@ -1,7 +1,7 @@
 """Gestures of several fingers at once, such as a pinch or a twist.
 
-The fingers' movement becomes one path in four axes: the two of their centre, how far they spread
-about it, and how far they turn about it. So it does not matter how they are placed.
+The fingers' movement becomes one path with four axes: their centre's x and y, their spread about
+it, and their rotation about it. So it does not matter where each finger lands.
 """
 
 import math
@@ -17,23 +17,37 @@ from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new
 from tdg_runtime.core.matching.bank import Bank, Method
 
 MOST_FINGERS = 5
-THRESHOLD = 0.4  # about 40 degrees between two such paths
-MOMENTS = 24
-JITTER = 0.15  # of the path's reach; fingers that are reported in turn make it zigzag
-CENTRE_WEIGHT = 0.4  # the centre also moves in a pinch or a twist that keeps one finger still
-MEETING = 0.05  # of a drawing's size, within which two strokes touch
-PARALLEL = 0.4  # the sine of an angle under which one finger may only be following another
+# The worst accepted score: that of paths whose directions differ by about 40 degrees.
+THRESHOLD = 0.4
+MOMENTS = 24  # evenly spaced times at which the fingers are sampled
+# Steps under this share of the path's reach are dropped, since fingers that are reported in turn
+# make it zigzag. Higher loses real detail.
+JITTER = 0.15
+# Weight of the centre's movement, where spread and rotation have 1. It is lower because the centre
+# also moves in a pinch or a twist that keeps one finger still.
+CENTRE_WEIGHT = 0.4
+MEETING = 0.05  # two strokes touch if they come within this share of the drawing's diagonal
+# Strokes that meet at an angle whose sine is under this may be one finger following another, so
+# they do not count as touching.
+PARALLEL = 0.4
 X, Y, SPREAD, TURN = range(4)
-# Two players' fingers are further apart than one hand's. These are times the example's.
+# Fingers spread over this many times as wide as the example's are taken for two players'. Lower
+# rejects large hands.
 WIDEST = 2.2
-OTHER_UNIT = 20.0  # wider than this, play and example must be in different units
-STIFFEST = 4.0  # for how near the fingers come, over how far they move
+# Over this many times as wide, the input and the example must be in different units, so WIDEST does
+# not apply.
+OTHER_UNIT = 20.0
+# Stiffness is the fingers' smallest radius over the length of their path. It may be up to this many
+# times the example's, which rejects fingers that are far apart and barely move.
+STIFFEST = 4.0
+LEAST_STIFFNESS = 0.75  # floor on the example's, which is 0 if its fingers meet
 
 
 def made_at_once(times: Vector, points: Matrix, breaks: Ints) -> bool:
-    """Whether each stroke began before any had ended. A finger that keeps still may have one sample.
+    """Whether every stroke began before any ended. A finger that keeps still may have one sample.
 
-    Strokes that each had a clock of their own seem so too, but they give themselves away by meeting.
+    Strokes drawn in turn also look simultaneous if the clock restarted for each. So strokes that
+    all start at the same time are refused if they touch or cross.
     """
     first_start, last_start, first_end = math.inf, -math.inf, math.inf
     for stroke in range(len(breaks) + 1):
@@ -53,7 +67,7 @@ def made_at_once(times: Vector, points: Matrix, breaks: Ints) -> bool:
 
 
 def _meet(a: Matrix, b: Matrix, near: float) -> bool:
-    """Whether the line between one's ends comes near the other's, at an angle, as in an X or a T."""
+    """Whether the straight lines between each stroke's ends touch at an angle, as in an X or a T."""
     ax, ay = a[len(a) - 1][X] - a[0][X], a[len(a) - 1][Y] - a[0][Y]
     bx, by = b[len(b) - 1][X] - b[0][X], b[len(b) - 1][Y] - b[0][Y]
     a_length, b_length, across = math.hypot(ax, ay), math.hypot(bx, by), ax * by - ay * bx
@@ -78,7 +92,7 @@ class Chords:
     _before: Matrix
     _centre: Vector
     _facts: Matrix
-    """For each chord, and last for the query: its fingers, their widest radius, and its stiffness."""
+    """A row for each chord, and a last one for the query: finger count, widest radius and stiffness."""
 
     def __init__(self, owner: Owner, capacity: int) -> None:
         space = Space(self, Device(self, tdg.DEVICE_GENERIC, TURN + 1))
@@ -123,11 +137,18 @@ class Chords:
     def score(self, chord: int) -> float:
         own, query = self._facts[chord], self._facts[len(self.templates)]
         one_hand = not WIDEST * own[1] < query[1] < OTHER_UNIT * own[1]
-        fits = 0 < query[0] == own[0] and one_hand and query[2] < STIFFEST * max(own[2], 0.75)
+        fits = (
+            0 < query[0] == own[0]
+            and one_hand
+            and query[2] < STIFFEST * max(own[2], LEAST_STIFFNESS)
+        )
         return self._bank.score(chord) if fits else FAR
 
     def _place_fingers(self, times: Vector, points: Matrix, breaks: Ints, share: float) -> float:
-        """Where they are at a share of the whole time, about their centre. Returns their radius."""
+        """Set `_places` to the fingers' offsets from their centre, at `share` of the whole time.
+
+        Returns their root mean square distance from the centre.
+        """
         places, began, ended = self._places[: len(breaks) + 1], math.inf, -math.inf
         for finger in range(len(places) if len(times) else 0):
             start, stop = stroke_span(breaks, len(points), finger)
@@ -147,7 +168,7 @@ class Chords:
         return radius
 
     def _turned(self, fingers: int) -> float:
-        """Radians since the moment before."""
+        """Radians by which the fingers have rotated since the previous moment."""
         along = across = 0.0
         for finger in range(fingers):
             a, b = self._before[finger], self._places[finger]
@@ -156,7 +177,7 @@ class Chords:
 
 
 def _index_at(times: Vector, t: float) -> float:
-    """With a fraction, where it falls between two samples."""
+    """The fractional index at which time `t` falls."""
     low, high = 0, len(times) - 1
     while high - low > 1:
         middle = (low + high) >> 1

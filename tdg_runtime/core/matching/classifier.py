@@ -1,7 +1,7 @@
-"""Names a drawing whose start and end are known.
+"""Recognises a drawing whose start and end are known.
 
-Its scores are all on one scale, on which every template has the pack's `usual_threshold`. So the
-lowest score is also the most confident, whether it is that of a path, ink, a pose or a chord.
+Scores are rescaled so that every template's threshold is the pack's `usual_threshold`. So the
+lowest score is also the most confident, whether it comes from a path, a cloud, a pose or a chord.
 """
 
 import math
@@ -22,14 +22,16 @@ from tdg_runtime.core.matching.poses import HELD_SHARE, longest_hold, median_pos
 from tdg_runtime.core.matching.prefixes import Prefixes
 from tdg_runtime.core.matching.vocabulary import Vocabulary, confidence_of
 
-NEAR_MISS = 0.15  # of its ink's score, by which a stroke that is only drawn another way is over the threshold
+# A stroke with the right shape but the wrong direction is rejected, but should still be reported as
+# nearest to that gesture. Its score is capped at the threshold plus this share of its cloud score.
+NEAR_MISS = 0.15
 
 
 class StrokeClassifier:
     clouds: Clouds | None = None
-    """There if the pack has an example of several strokes, one after another."""
+    """Set if the pack has an example of several strokes, one after another."""
     chords: Chords | None = None
-    """There if it has one of several fingers at once."""
+    """Set if the pack has an example of several fingers at once."""
     ranked: Ints
     """After `rank`, each gesture's nearest template, best first."""
     ranked_count: int = 0
@@ -67,7 +69,7 @@ class StrokeClassifier:
         return (best, score) if best >= 0 and score < FAR / 2 else (-1, math.inf)
 
     def nearest_in_turn(self, samples: Matrix, breaks: Ints, player: Player) -> tuple[int, float]:
-        """As `nearest`, however poor, for strokes that are known to have come one after another."""
+        """As `nearest` without rejection, but never a chord: the strokes came one after another."""
         if self.chords is None:
             return self.nearest(samples, breaks, player, False)
         self._score_all(samples, breaks, player, False)
@@ -83,7 +85,7 @@ class StrokeClassifier:
         return self._winner(self._vocabulary.usual_threshold)
 
     def placed(self, samples: Matrix, player: Player) -> Matrix:
-        """As points, which last until the next call."""
+        """The samples converted to points. The next call overwrites them."""
         self._placed.reserve(len(samples))
         self._vocabulary.space.place_all(samples, player, self._placed.points)
         return self._placed.points[: len(samples)]
@@ -106,7 +108,7 @@ class StrokeClassifier:
         return self._scores[self.ranked[rank]]
 
     def distances(self, samples: Matrix, breaks: Ints, player: Player, out: Vector) -> None:
-        """To every example, in the pack's order."""
+        """Fill `out` with the score against each example, in the pack's order."""
         self._score_all(samples, breaks, player, True)
         first = 0
         for example in range(len(out)):
@@ -157,7 +159,7 @@ class StrokeClassifier:
             self._usable.drop_strays()
 
     def _trace(self, samples: Matrix, breaks: Ints, player: Player) -> bool:
-        """False for a tap."""
+        """Build `_path` from the samples, without strays. False for a tap."""
         config, space, path = self._vocabulary.config, self._vocabulary.space, self._path
         self._skipped = space.trace(samples, player, path)
         if space.device.may_stray and may_have_stray(path):
@@ -201,11 +203,11 @@ class StrokeClassifier:
             inked = self._on_scale(
                 i, clouds.score(i), own.thresholds.ink
             ) + vocabulary.bank.surcharge(i)
-            if own.straight:  # ink has no direction, and a swipe has nothing else
+            if own.straight:  # a cloud ignores direction, so several strokes must not match a swipe
                 self._scores[i] = max(self._scores[i], max(inked, 2 * vocabulary.usual_threshold))
             elif several or own.several:
                 self._scores[i] = inked
-            else:  # single strokes keep their direction
+            else:  # one stroke against one: direction counts, so the cloud gives only a near miss
                 near_miss = max(inked, vocabulary.usual_threshold) + NEAR_MISS * inked
                 self._scores[i] = min(self._scores[i], near_miss * 1.001)
 

@@ -7,17 +7,21 @@ from tdg_runtime.core.geometry.vectors import dot, length_of
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Matrix
 
-WOBBLE = 24.0  # pixels; a click moves by less
-CLICK_POINTS = 8  # a click has no more distinct ones
-NORMALISED = 2.0  # coordinates up to this are taken for shares of a screen
-# A click's length over its distance from the origin, which gives some idea of the screen's size.
-# At the middle of a screen in 0-1, the first is 1.4% of it. At pixel (30, 30), the second is 4 pixels.
-NORMALISED_WOBBLE, RELATIVE_WOBBLE = 0.02, 0.1
-OF_AN_EXAMPLE = 0.25  # of the pack's shortest; a pad of a few cells has strokes of a few units
+# Pixels that a click may move. Higher swallows small strokes; lower takes slipped clicks for swipes.
+WOBBLE = 24.0
+CLICK_POINTS = 8  # a stroke with more points is no click, unless it is known to be in pixels
+NORMALISED = 2.0  # coordinates up to this are assumed to be fractions of the screen, not pixels
+# When the unit is unknown, a click's distance from the origin hints at the screen's size. A click
+# may move by this share of that distance:
+NORMALISED_WOBBLE = 0.02  # in 0-1 coordinates: 1.4% of the screen, at its middle
+RELATIVE_WOBBLE = 0.1  # in any other unit: 4 pixels, at pixel (30, 30)
+# A click is also at most this share of the pack's shortest example, since on a coarse touch pad
+# real strokes are only a few units long.
+OF_AN_EXAMPLE = 0.25
 
 
 def is_click(config: Config, points: Matrix, shortest_example: float, live: bool) -> bool:
-    """A `live` stroke came from a device, so whole numbers in it are pixels. `min_size` overrules this."""
+    """Always False if `min_size` is set. A `live` stroke came from a device, so integers are pixels."""
     if config.device != tdg.DEVICE_POINTER or config.min_size or not len(points):
         return False
     brief = len(points) <= CLICK_POINTS or (live and _whole(points))
@@ -25,7 +29,7 @@ def is_click(config: Config, points: Matrix, shortest_example: float, live: bool
 
 
 def longest_click(points: Matrix, shortest_example: float, live: bool) -> float:
-    """In the unit that the points seem to have."""
+    """The longest path that counts as a click, in the unit that the points seem to have."""
     longest = WOBBLE
     if shortest_example > NORMALISED:
         longest = min(WOBBLE, OF_AN_EXAMPLE * shortest_example)

@@ -1,6 +1,6 @@
-"""Compares ink as it lies, whatever the order and direction of its strokes.
+"""Compares drawings as clouds of short pieces, so the order and direction of strokes do not matter.
 
-Each piece of one drawing finds the nearest piece of the other, by place and by slant.
+Each piece of one drawing is matched to the nearest piece of the other, by position and slant.
 """
 
 import math
@@ -28,13 +28,19 @@ from tdg_runtime.core.machine import (
 )
 from tdg_runtime.core.matching.bank import blocks_for
 
+# Pieces in a drawing. More see finer detail, but the cost grows with the square.
 PIECES = 32
-SLANT_WEIGHT = 0.3
-DOT = 0.06  # of all the ink, the least that a stroke counts for
-FLATTEST = 0.3  # of its widest spread; a flatter drawing is stretched no further
-# A shape that is drawn twice over lies where one does, and only has more ink for its size.
-DENSITY_SLACK, DENSITY_WEIGHT = 0.4, 2.0  # the first is a log ratio
-TO_JACKKNIFE = 0.8  # makes people's attempts score about as they do under Jackknife
+SLANT_WEIGHT = 0.3  # weight of a difference in slant, where one in position has 1
+# A stroke counts as at least this share of the drawing's length, so that a dot still gets pieces.
+DOT = 0.06
+# An axis counts as at least this share of the widest when a drawing is stretched. Lower would
+# magnify the wobble of a flat drawing.
+FLATTEST = 0.3
+# A shape drawn twice over has the same cloud as one drawn once, and differs only in density: its
+# length over its radius.
+DENSITY_SLACK = 0.4  # densities may differ by this log ratio with no penalty
+DENSITY_WEIGHT = 2.0  # weight of the squared excess over that
+TO_JACKKNIFE = 0.8  # scales scores so that people's attempts score about as they do with Jackknife
 
 
 class Clouds:
@@ -50,7 +56,7 @@ class Clouds:
     _bank_places: LaneCube
     _bank_slants: LaneCube
     _density: float = 0.0
-    """The logarithm of its ink's length over its radius."""
+    """The logarithm of the drawing's length over its radius."""
     _bank_densities: LaneVector
     _nearest: LaneVector
     _scores: LaneVector
@@ -114,7 +120,8 @@ class Clouds:
         for stroke in range(len(breaks) + 1):
             start, stop = stroke_span(breaks, len(points), stroke)
             ink += length_of(points[start:stop])
-        least, arc, path.last = DOT * (ink if ink else 1.0), 0.0, -1  # a colon has no ink
+        # A drawing of only dots has no length.
+        least, arc, path.last = DOT * (ink if ink else 1.0), 0.0, -1
         for stroke in range(len(breaks) + 1):
             start, stop = stroke_span(breaks, len(points), stroke)
             steps = max(stop - start - 1, 1)
@@ -166,7 +173,7 @@ class Clouds:
                     apart += offset * offset
                     along += slants[j][axis] * slant[axis]
                     lengths += slants[j][axis] * slants[j][axis]
-                # The distance between the slants at twice their angles, where opposites are the same.
+                # Slants are compared at twice their angles, which makes opposite directions equal.
                 cost = apart + (lengths * lengths - along * along * 4) * SLANT_WEIGHT
                 best, nearest[j] = minimum(best, cost), minimum(nearest[j], cost)
             total += best

@@ -11,7 +11,7 @@ from tdg_runtime.core.matching.query import EXTENT, TRAVEL
 def fill_envelopes(
     block: LaneMatrix, radius: int, step: int, low: LaneVector, high: LaneVector
 ) -> None:
-    """Each feature's extremes within the band about one step (eq. 6.13)."""
+    """Each feature's lowest and highest value within the band around one step (eq. 6.13)."""
     for feature in range(width(block)):
         least, most = splat(FAR), splat(-FAR)
         for other in range(max(step - radius, 0), min(step + radius + 1, len(block))):
@@ -32,10 +32,10 @@ def correction(outline: SingleMatrix, outlines: LaneMatrix) -> Lanes:
 
 
 def lower_bound(query: SingleMatrix, low: LaneMatrix, high: LaneMatrix, stride: int) -> Lanes:
-    """The cost of reaching the envelopes at every `stride`th step, which no warping beats (eq. 6.14)."""
+    """A lower bound on `warp`'s cost: the distance to the envelopes at every `stride`th step (eq. 6.14)."""
     total = splat(0.0)
     for i in range(0, len(query), stride):
-        even = odd = splat(0.0)  # two sums, since each addition has to wait for the one before it
+        even = odd = splat(0.0)  # two independent sums, which the processor can overlap
         for pair in range(width(query) // 2):
             even += _outside(query[i][2 * pair], low[i][2 * pair], high[i][2 * pair])
             odd += _outside(query[i][2 * pair + 1], low[i][2 * pair + 1], high[i][2 * pair + 1])
@@ -50,7 +50,7 @@ def warp(
 
     `row` is scratch space, one longer than the query.
     """
-    if width(query) == 4:  # a pointer's path is worth its own, unrolled copy of the loops
+    if width(query) == 4:  # a constant feature count lets the compiler unroll the 2D case
         return _warp(query, block, radius, limit, row, 4)
     return _warp(query, block, radius, limit, row, width(query))
 
@@ -68,7 +68,7 @@ def _warp(
     row[0] = splat(0.0)
     for j in range(steps):
         row[j + 1] = splat(FAR)
-    for i in range(steps):  # of the templates, whose step then stays in the cache for a whole row
+    for i in range(steps):  # template steps go outside, so each stays in the cache for a whole row
         first, own = max(0, i - radius), block[i]
         diagonal, row[first] = row[first], splat(FAR)
         left = best = splat(FAR)

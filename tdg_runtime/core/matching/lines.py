@@ -4,11 +4,13 @@ from tdg_runtime.core.lanes import WIDTH, Lanes, root, set_lane, splat
 from tdg_runtime.core.machine import LaneMatrix, LaneVector, Owner, Vector, new
 from tdg_runtime.core.matching.query import Query
 
-STRAIGHT = 0.06  # the most that a template may be crooked, as `Query.line` gives it
-THRESHOLD = 0.25
-# Each of these alone gives that score: 1 - cos of 48 degrees, a little over halfway between four
-# swipes, and being as crooked as an arc that bows by a quarter of its chord.
-WIDEST, MOST_CROOKED = 0.33, 0.14
+# A template is straight if less than this share of its length is detour (see `Query.line`). Higher
+# would match shallow curves by their angle alone.
+STRAIGHT = 0.06
+THRESHOLD = 0.25  # the worst accepted score, at normal strictness
+# Either of the next two differences alone scores exactly THRESHOLD.
+WIDEST = 0.33  # in direction: 1 - cos(48 degrees), just over halfway between four swipes
+MOST_CROOKED = 0.14  # in detour: that of an arc that bows by a quarter of its chord
 
 
 class Lines:
@@ -19,7 +21,7 @@ class Lines:
     _crookedness: LaneVector
     _direction: Vector
     _crooked: float = 0.0
-    """These two are of the query that was last taken."""
+    """`_direction` and `_crooked` describe the query that was last given to `take`."""
 
     def __init__(self, owner: Owner, blocks: int, axes: int) -> None:
         self.flags, self._crookedness = new(self, LaneVector, blocks), new(self, LaneVector, blocks)

@@ -1,11 +1,12 @@
-"""The beginnings of a pack's gestures of several strokes, in whatever order they are drawn."""
+"""Tells whether a drawing may be an unfinished gesture of several strokes, drawn in any order."""
 
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new
 from tdg_runtime.core.matching.clouds import Clouds
 from tdg_runtime.core.matching.vocabulary import Vocabulary
 
-# The cloud score up to which a drawing passes for one. It is over a whole drawing's threshold,
-# since a part that is not waited for is lost. Chosen on half of `mmg`.
+# The worst cloud score at which a drawing counts as part of a gesture. It is looser than a whole
+# drawing's threshold, since the gesture is lost if its next stroke is not waited for. Higher delays
+# more finished drawings. Chosen on half of `mmg`.
 PASSES = 0.19
 
 
@@ -21,14 +22,14 @@ class Parts:
         self._templates, self._waits = new(self, Ints, capacity), new(self, Vector, capacity)
 
     def add(self, points: Matrix, breaks: Ints, template: int, wait: float) -> None:
-        """Some of a template's strokes, and the seconds for which the rest are waited for."""
+        """Add some of a template's strokes as a part. `wait` is the seconds to wait for the rest."""
         self._clouds.describe(points, breaks)
         self._clouds.put(self.count)
         self._templates[self.count], self._waits[self.count] = template, wait
         self.count += 1
 
     def wait_after(self, points: Matrix, breaks: Ints) -> float:
-        """Seconds, or 0 if this drawing can begin no gesture that is switched on."""
+        """Seconds to wait for another stroke: 0 if this drawing is part of no enabled gesture."""
         self._clouds.describe(points, breaks)
         self._clouds.score_all()
         wait = 0.0

@@ -7,7 +7,7 @@ from tdg_runtime.core.machine import LaneMatrix, SingleMatrix, width
 def pinch(query: SingleMatrix, block: LaneMatrix) -> Lanes:
     """The sum of `1 - cos` over the steps, for a block that holds only directions."""
     steps, axes = len(query), width(block)
-    even = odd = splat(0.0)  # two sums, since each addition has to wait for the one before it
+    even = odd = splat(0.0)  # two independent sums, which the processor can overlap
     for pair in range(axes // 2):
         for i in range(steps):
             even += block[i][2 * pair] * query[i][2 * pair]

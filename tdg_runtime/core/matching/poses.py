@@ -7,16 +7,26 @@ from tdg_runtime.core.geometry.vectors import TINY, dot, quantile, squared_dista
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, release, width
 from tdg_runtime.core.matching.thresholds import Thresholds
 
-STILL = 0.25  # of a body's radius, within which it may waver
-HELD_SHARE, HELD_SECONDS = 0.45, 0.7  # of an example, for it to be a pose
-OUTWARDS = 0.2  # what the bones' directions count for, beside the distances between joints
-SHORTEST_BONE = 0.03  # of the usual distance between joints; a shorter one has no direction
-# The thresholds for one example, chosen on half of `hand` and of the webcam poses. In a picture,
-# a pose changes more as the hand turns than it differs from another pose in space.
-THRESHOLD, FLAT_THRESHOLD = 0.075, 0.28
-MANY, MANY_POWER = 16, -0.3  # each of more examples accepts less, up to so many
-IN_STREAMS = 0.6  # of those, since a hand also rests without meaning anything
-RIVAL = 0.025  # the score within which a posture that is no pose counts against a pose
+# A body is still while it stays within this share of its radius. Lower lets tracking noise break a
+# hold; higher takes slow movement for one.
+STILL = 0.25
+# An example is a pose if it keeps still for over this share of its samples and this many seconds.
+# Lower values take gestures with a pause for poses.
+HELD_SHARE, HELD_SECONDS = 0.45, 0.7
+OUTWARDS = 0.2  # weight of the bones' directions, where the distances between joints have 1
+# A bone counts as at least this share of the typical distance between joints, since the direction
+# of a shorter one is noise.
+SHORTEST_BONE = 0.03
+# The worst accepted scores for a pose with one example, chosen on half of `hand` and of `poses`.
+THRESHOLD = 0.075  # for 3D joints
+FLAT_THRESHOLD = 0.28  # for 2D joints, whose distances change as the hand turns
+# More examples each accept less: the threshold is multiplied by min(examples, MANY) ** MANY_POWER.
+MANY, MANY_POWER = 16, -0.3
+# Share of the threshold that applies in streams, where a hand also rests without meaning a pose.
+IN_STREAMS = 0.6
+# A posture that scores under this against a known non-pose has its pose scores inflated. Higher
+# gives fewer false poses at rest, but misses poses that look like a resting hand.
+RIVAL = 0.025
 
 
 def wavered(point: Vector, anchor: Vector) -> bool:
@@ -44,10 +54,10 @@ def median_posture(owner: Owner, points: Matrix, posture: Vector) -> None:
 
 
 class Poses:
-    """`add` each pose, and then each posture that is none."""
+    """`add` all the poses first, and then the non-poses: postures that should not be recognised."""
 
     count: int = 0
-    """Of the poses."""
+    """The number of poses, without the non-poses."""
     templates: Ints
     """For each pose, its example's first template."""
     scores: Vector
@@ -70,11 +80,11 @@ class Poses:
         _describe(posture, shape)
         if template >= 0:
             self.templates[self.count], self.count = template, self.count + 1
-        # An example may well start in the pose of another, so only what is unlike them all counts.
+        # A non-pose is dropped if it is close to a pose, since a moving example may start in one.
         self._kept += template >= 0 or self._nearest(shape, 0, self.count) > RIVAL / 2
 
     def score_all(self, posture: Vector) -> None:
-        """Fill in `scores`. They grow if a posture that is no pose is near too."""
+        """Fill in `scores`. They are inflated if the posture is also close to a non-pose."""
         shape = self._shape
         _describe(posture, shape)
         rival = max(self._nearest(shape, self.count, self._kept), TINY)
@@ -91,7 +101,7 @@ class Poses:
 
 
 def pose_thresholds(flat: bool, examples: int, scale: float) -> Thresholds:
-    """For a pose that has this many examples."""
+    """The thresholds of a pose that has this many examples."""
     shown = (
         (FLAT_THRESHOLD if flat else THRESHOLD) * math.pow(min(examples, MANY), MANY_POWER) * scale
     )
@@ -110,7 +120,8 @@ def _describe(posture: Vector, shape: Vector) -> None:
     size = math.sqrt(dot(shape[:pairs], shape[:pairs])) + TINY
     shortest, weight = SHORTEST_BONE * size / math.sqrt(pairs), math.sqrt(OUTWARDS / (joints - 1))
     for joint in range(1, joints):
-        gain = shape[joint - 1] - (shape[joint - 2] if joint > 1 else 0.0)  # from the first joint
+        # How much further this joint is from joint 0 than the joint before it.
+        gain = shape[joint - 1] - (shape[joint - 2] if joint > 1 else 0.0)
         shape[pairs + joint - 1] = (
             weight * gain / max(joint_distance(posture, joint - 1, joint), shortest)
         )

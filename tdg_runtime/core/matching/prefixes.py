@@ -8,9 +8,12 @@ from tdg_runtime.core.machine import Array, Ints, Matrix, Owner, Vector, new, sl
 from tdg_runtime.core.matching.bank import Bank, Method
 from tdg_runtime.core.matching.vocabulary import Vocabulary, confidence_of
 
-MOST_EXAMPLES, MOST_WAYS = 3, 32  # of one gesture
-STEPS = 16
-TIE = 0.15  # of the threshold. The beginnings of a straight line differ only in length
+# Limits on each gesture, which bound the cost of a guess: its examples, and their templates.
+MOST_EXAMPLES, MOST_WAYS = 3, 32
+STEPS = 16  # steps that a beginning is resampled to; more are finer but slower
+# Beginnings that score within this share of the threshold of the best one are tied. All those of a
+# straight line tie, so the length drawn then decides how far along it is.
+TIE = 0.15
 
 
 class Guess:
@@ -22,7 +25,7 @@ class Guess:
     share: float = 0.0
     confidence: float = 0.0
     length: float = 0.0
-    """Of the path so far."""
+    """The length of the path so far."""
 
     def __init__(self, owner: Owner, gesture: int, first_block: int, stop_block: int) -> None:
         self.gesture, self.first_block, self.stop_block = gesture, first_block, stop_block
@@ -38,7 +41,7 @@ class Prefixes:
     bank: Bank
     ranked: Array[Guess]
     count: int = 0
-    """Of the guesses in `ranked`."""
+    """The number of guesses in `ranked`."""
     _vocabulary: Vocabulary
     _guesses: Array[Guess]
     _chosen: Ints
@@ -89,7 +92,7 @@ class Prefixes:
         self.count = 0
 
     def consider(self, gesture: int, length: float, drawn: bool) -> None:
-        """For the path that the query describes. An earlier guess at the gesture stands."""
+        """Guess at one gesture from the path in `bank.query`, unless it has a guess since `begin`."""
         guess, vocabulary, bank = self._guesses[gesture], self._vocabulary, self.bank
         word = vocabulary.words[gesture]
         if (

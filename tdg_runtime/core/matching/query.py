@@ -8,18 +8,24 @@ from tdg_runtime.core.geometry.vectors import distance
 from tdg_runtime.core.machine import Matrix, Owner, SingleMatrix, Vector, inlined, new
 
 TRAVEL, EXTENT, POSTURE = range(3)
+# Weight of a difference in a body's mean posture. Higher tells apart the same move made in
+# different postures, but rejects more of people's variation.
 POSTURE_WEIGHT = 0.25
-FLATTEST = 0.5  # of its longest side; a flatter path is stretched no further
-BEND_SPAN = 0.08  # of a path, over which its turning is measured; a hand rounds a corner in less
-SLIGHT_BEND = (
-    0.03  # a mean squared bend that is only a wobble, so that a straight line counts as even
-)
-LINE_STEPS = 16  # in finer ones, a jagged edge of pixels would count as a detour
+# An axis counts as at least this share of the widest when a path is stretched. Lower would magnify
+# the wobble of a flat path.
+FLATTEST = 0.5
+# Turning is measured over this share of a path. With less, a corner that the hand rounds looks like
+# a curve.
+BEND_SPAN = 0.08
+# A mean squared bend this small is only wobble. Adding it gives a straight line an angularity of 1.
+SLIGHT_BEND = 0.03
+# Straightness is measured in this many steps. With more, pixel jags would count as detour.
+LINE_STEPS = 16
 _LEAST = 1e-60  # keeps a divisor from being 0, and its inverse root within a 32-bit float
 
 
 class Query:
-    """A path in the form that is compared, whatever its place and size. Its memory is reused."""
+    """A path in the form that is compared, whatever its position and size. One is reused for many paths."""
 
     features: SingleMatrix
     """For each step, its direction and then its midpoint.
@@ -28,9 +34,9 @@ class Query:
     because for unit vectors `1 - cos` is half of the squared distance.
     """
     outline: SingleMatrix
-    """The distance travelled and the extent along each axis, as unit vectors; a body's mean posture."""
+    """Three rows: TRAVEL and EXTENT along each axis, as unit vectors, and a body's mean POSTURE."""
     size: float = 0.0
-    """The logarithm of the path's size, which for a body is over its own."""
+    """The logarithm of the path's size. For a body, that size is relative to the body's."""
     steps: int
     axes: int
     _space: Space
@@ -72,7 +78,7 @@ class Query:
         return (mean_square + SLIGHT_BEND) / (mean * mean + SLIGHT_BEND)
 
     def bends(self, span: int) -> tuple[float, float]:
-        """The mean and the mean square of how far its unit direction moves in `span` steps."""
+        """The mean and the mean square of the change in unit direction over `span` steps."""
         return self._bends(span, 2) if self.axes == 2 else self._bends(span, self.axes)
 
     @inlined
@@ -87,7 +93,9 @@ class Query:
         return total / max(stop - first, 1), squares / max(stop - first, 1)
 
     def line(self, direction: Vector) -> float:
-        """Set the unit vector from its start to its end. Returns the share of its length that is detour."""
+        """Set `direction` to the unit vector from start to end. Returns the share of the length
+        that is detour.
+        """
         points, length, before = self._points, 0.0, 0
         for i in range(1, LINE_STEPS + 1):
             index = i * self.steps // LINE_STEPS
@@ -101,11 +109,11 @@ class Query:
         self.describe_span(path, 0.0, path.length)
 
     def describe_span(self, path: Path, start: float, end: float) -> None:
-        """The part of a path from one arc to another."""
+        """Describe the part of a path from arc `start` to arc `end`."""
         path.resample(start, end, self._points)
         if len(self._space.front):
             self._space.turn(self._points, -self._space.heading_of(self._points))
-        if self.axes == 2:  # a pointer's path is worth its own, unrolled copy of the loops
+        if self.axes == 2:  # a constant axis count lets the compiler unroll the 2D case
             self._measure(2)
             self._set_features(2, self._set_outline())
         else:

@@ -12,7 +12,8 @@ from tdg_runtime.core.matching.bank import Bank, Method, method_of
 from tdg_runtime.core.matching.poses import Poses
 from tdg_runtime.core.matching.thresholds import Thresholds
 
-# Of a stroke's threshold, since nothing in a stream says that a gesture has begun.
+# In a stream, the beginning of a gesture gets this share of the threshold for strokes. It is
+# stricter because no button press says that a gesture has begun.
 UNFINISHED = 2 / 3
 
 
@@ -23,7 +24,7 @@ class Template:
     example: int
     """The example's index among its gesture's."""
     way: int = 0
-    """Which of the ways that the gesture's options allow."""
+    """The index of its way of performing the example (see `training/ways.py`)."""
     path: Path
     several: bool
     """Whether the example has several strokes."""
@@ -32,10 +33,12 @@ class Template:
     straight: bool = False
     """Whether it is a line on a surface, which is matched by its angle."""
     motionless: bool = False
-    """Whether it stands for a pose."""
+    """Whether it is a placeholder for a held pose."""
     thresholds: Thresholds
     haste_power: float = 1.0
-    """Over 1 for a simple path, which only its pace tells from ordinary movement."""
+    """The exponent of its haste penalty (see `spotting/pace.py`). It is over 1 for a simple path,
+    which differs from ordinary movement only in its pace.
+    """
 
     def __init__(self, owner: Owner, gesture: int, example: int, several: bool) -> None:
         self.gesture, self.example, self.several = gesture, example, several
@@ -43,7 +46,7 @@ class Template:
 
     @property
     def traced(self) -> bool:
-        """Whether its path is what is matched."""
+        """Whether it is matched by its path, unlike a pose or a chord."""
         return not (self.motionless or self.together)
 
 
@@ -57,7 +60,7 @@ class Word:
     """What its scores are multiplied by. FAR switches it off."""
     size_matters: bool = False
     caution: float = 1.0
-    """The share of its thresholds that holds in streams, given the pack's ordinary movement."""
+    """Multiplies its thresholds in streams. It is under 1 if the pack's ordinary movement set it off."""
 
     def __init__(self, owner: Owner) -> None:
         pass
@@ -72,14 +75,14 @@ class Vocabulary:
     bank: Bank
     poses: Poses | None = None
     shortest_example: float = math.inf
-    """The length of its path."""
+    """The path length of the shortest example."""
     loosest_stream: float = 0.0
     usual_threshold: float = 1.0
     """The geometric mean of the thresholds for strokes."""
     drawn_handicaps: LaneVector
-    """The bank's, times what puts each template's scores on the scale of that threshold."""
+    """Handicaps for drawings. They also rescale each template's threshold to `usual_threshold`."""
     flick_handicaps: LaneVector
-    """For the straight templates, which a stream must flick. They are switched off in the bank's own."""
+    """Handicaps for flicks in a stream. Only straight templates are on; the bank's own has them off."""
     _log_thresholds: float = 0.0
     _thresholds_set: int = 0
 
@@ -122,7 +125,7 @@ class Vocabulary:
         self.loosest_stream = max(self.loosest_stream, thresholds.stream)
 
     def example_stop(self, template: int) -> int:
-        """The end of the run of templates that are made from the same example as this one."""
+        """The index after the last template that is made from the same example as this one."""
         stop, own = template + 1, self.templates[template]
         while stop < self.words[own.gesture].stop and self.templates[stop].example == own.example:
             stop += 1
@@ -148,7 +151,7 @@ class Vocabulary:
 
 
 def confidence_of(ratio: float) -> float:
-    """From a score over its threshold: 1 for a perfect match, and `ACCEPTED` at the threshold."""
+    """Confidence from a score over its threshold: 1 for a perfect match, `ACCEPTED` at the threshold."""
     return math.pow(tdg.ACCEPTED, ratio * ratio)
 
 
