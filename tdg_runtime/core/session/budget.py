@@ -6,13 +6,17 @@ from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Owner, read_clock
 from tdg_runtime.core.session.clocks import LEAP
 
-RESERVE = 0.2  # of the budget, for the piece of work that is under way when time runs out
-LEARNING_RESERVE = 1.5e-4  # seconds more, since learning comes in larger pieces
+# Share of the budget kept back for the piece of work that is running when time is up. Lower
+# overruns the budget more often.
+RESERVE = 0.2
+LEARNING_RESERVE = 1.5e-4  # further seconds kept back while learning, whose pieces are larger
 
 
 class Budget:
     real: float = 0.0
-    """Seconds that have passed. A replay outruns the wall clock, so plausible frames count too."""
+    """Seconds elapsed, for `ClockCheck`. A replay runs faster than the wall clock, so each frame
+    adds the larger of the wall clock's step and the host's, if the host's is plausible.
+    """
     _config: Config
     _deadline: float = 0.0
     _wall: float = math.nan
@@ -29,7 +33,7 @@ class Budget:
         self._wall, self._now = wall, now
 
     def allow(self, seconds: float) -> None:
-        """From now on, whatever the budget."""
+        """Set the deadline to `seconds` from now, whatever the configured budget."""
         self._deadline = read_clock(self._config.clock) + seconds
 
     def shorten(self, seconds: float) -> None:

@@ -1,7 +1,7 @@
 """Notices timestamps that are in the wrong unit, or from another clock than the frames'.
 
-Either would otherwise find no gestures and say nothing. Each check wants a run of evidence that
-one odd sample cannot give, so a slow device, a pause or a restarted clock passes.
+Either mistake would otherwise find no gestures and give no warning. Each check needs many samples
+in a row, so that a slow device, a pause or a restarted clock does not set it off.
 """
 
 import math
@@ -9,14 +9,18 @@ import math
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.machine import Owner
 
-RIGHT = -1
-RUN = 20  # samples or frames in a row; a third of a second of a game
-LEAP = 0.9  # seconds; a clock in milliseconds never moves by less
-FAST_SPAN = 700.0  # seconds that the leaps must add up to, which is 0.7 s in milliseconds
-CRAWL = 0.002  # seconds; a clock that is a thousand times too slow never moves by more
-SLOW_SPAN = 0.9  # real seconds for which it must crawl
-WRONG_RATE = 100.0  # times too fast or too slow; a wrong unit gives 1,000, and slow motion 10
-FURTHEST_APART = 1.0  # seconds between a sample and its frame; a camera lags by a fifth of that
+RIGHT = -1  # no fault
+RUN = 20  # suspect samples or frames in a row that make a fault: a third of a second at 60 Hz
+# A step of this many seconds is suspect. Timestamps in milliseconds step by at least 1.
+LEAP = 0.9
+FAST_SPAN = 700.0  # such steps must add up to this many seconds, which is 0.7 s if they are ms
+# A step under this many seconds is suspect. Timestamps a thousand times too small never step by more.
+CRAWL = 0.002
+SLOW_SPAN = 0.9  # real seconds for which such steps must go on
+# The clock must be off by this factor. A wrong unit gives 1,000, and slow motion only 10.
+WRONG_RATE = 100.0
+# Seconds by which a sample's time may differ from its frame's. A camera lags by a fifth of that.
+FURTHEST_APART = 1.0
 
 
 class ClockCheck:
@@ -25,7 +29,7 @@ class ClockCheck:
     fault: int
     """`RIGHT`, or the kind of event to report. It stays set until the caller sets it back."""
     offset: float
-    """For clocks that are apart, how far the samples are ahead of the frames."""
+    """With `EVENT_CLOCKS_APART`, the seconds by which the samples are ahead of the frames."""
     _stamp: float
     _real: float
     _first_stamp: float
@@ -80,7 +84,7 @@ class ClockCheck:
     def frame(self, now: float) -> None:
         """`now` should be on the samples' clock."""
         if self._fresh and math.isfinite(now):
-            # A sample that is late for this frame may only have waited for a slow one.
+            # Compare with the previous frame, since a sample may have waited through a slow one.
             late = self._stamp < self._frame - FURTHEST_APART
             early = self._stamp > now + FURTHEST_APART
             onwards = self._stamp >= self._framed_stamp

@@ -15,16 +15,18 @@ from tdg_runtime.core.session.sources import Sources
 from tdg_runtime.core.session.taps import Taps
 from tdg_runtime.core.training.model import Model
 
-MOST_QUEUED = 1024  # strokes that wait to be named, or runs for another stroke
-NEAR = 1.5  # times a stroke's size, within which another finger's is by the same hand
-DOT_POINTS = 4  # a stroke of fewer has no size to go by
+MOST_QUEUED = 1024  # limit on the strokes that wait to be recognised, and on the open runs
+# A touch joins an earlier stroke if it starts within this many times that stroke's size of it.
+# Higher joins two players' strokes; lower splits one drawing.
+NEAR = 1.5
+DOT_POINTS = 4  # a stroke of fewer points has no useful size, so any touch may join it
 
 
 class Drawings:
     ended: Reports
-    """Strokes that have not been looked at."""
+    """Finished strokes that have not been processed yet."""
     runs: int = 0
-    """How many wait for another stroke."""
+    """How many runs wait for another stroke."""
     recording: bool = False
     """Whether the host wants the next drawing as an example."""
     _first_run: Run | None = None
@@ -40,7 +42,7 @@ class Drawings:
         self._fingers, self._taps = Fingers(self), Taps(self, config, events)
 
     def add(self, stroke: Report) -> int:
-        """Returns how many samples were dropped to make room."""
+        """Queue a finished stroke. Returns how many samples were dropped to make room."""
         self.ended.append(stroke)
         oldest = self.ended.first
         if oldest is None or self.ended.count <= MOST_QUEUED:
@@ -50,7 +52,7 @@ class Drawings:
         return dropped
 
     def take_next(self, model: Model, now: float, sources: Sources) -> None:
-        """Answer the oldest stroke that has ended, or add it to a run."""
+        """Recognise the oldest finished stroke, or add it to a run."""
         stroke = self.ended.first
         if stroke is None:
             return
@@ -81,7 +83,7 @@ class Drawings:
         self._settle(model, run, now, False)
 
     def finish_next_due(self, model: Model, now: float, sources: Sources) -> bool:
-        """Finish a run that has been left for long enough. False if there is none."""
+        """Finish one run whose wait for another stroke is over. False if there is none."""
         run = self._first_run
         while run is not None and (now < run.due or self._is_continued(run, sources)):
             run = run.next
@@ -107,7 +109,8 @@ class Drawings:
         return self.ended.holds(source) or self._taps.waiting.holds(source)
 
     def _settle(self, model: Model, run: Run, now: float, final: bool) -> None:
-        self._finished.forget()  # of a call that ran out of memory; its run owns them
+        # Clear leftovers of a call that ran out of memory; their run owns them.
+        self._finished.forget()
         run.report_settled(model, self._finished, final)
         drawing = self._finished.first
         while drawing is not None:
@@ -126,7 +129,7 @@ class Drawings:
             self._taps.take(model, drawing, now)
 
     def _begin_run(self, joined: bool) -> Run:
-        """At the end, so that runs are finished in the order that they began."""
+        """Add a run at the end of the list, so that runs finish in the order that they began."""
         run, last = Run(self, joined), self._first_run
         while last is not None and last.next is not None:
             last = last.next
@@ -157,7 +160,7 @@ class Drawings:
         return False
 
     def _takes(self, run: Run, source: int, surface: int, ink: Ink) -> bool:
-        """Whether a stroke is by the same hand. A touch must be near, as a second player's is not."""
+        """Whether a stroke belongs to the run: it has the same source, or is nearby on the same screen."""
         for i in range(run.count):
             earlier = run.strokes[i]
             if not (earlier.surface and surface):

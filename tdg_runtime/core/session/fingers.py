@@ -10,7 +10,9 @@ from tdg_runtime.core.session.reports import Report, Reports, verdict_on
 from tdg_runtime.core.session.sources import Sources
 from tdg_runtime.core.training.model import Model
 
-TOGETHER = 0.5  # of a stroke's time, for which another finger must have been down too
+# Another finger must have been down for this share of a stroke's time. Lower takes strokes that
+# merely overlap for a chord.
+TOGETHER = 0.5
 
 
 class Fingers:
@@ -27,11 +29,15 @@ class Fingers:
         )
 
     def take_chord(self, model: Model, stroke: Report, ended: Reports, sources: Sources) -> bool:
-        """If `stroke` is part of one, it becomes the whole, and the other fingers will give nothing."""
+        """If `stroke` is part of a chord, merge the other fingers into it and return True.
+
+        Those fingers then give no events of their own.
+        """
         if model.empty or model.classifier.chords is None or not stroke.surface:
             return False
         self._gather(stroke, ended, sources)
-        for count in range(self._count, 0, -1):  # a further finger may be another player's
+        # Drop the furthest each time: it may be another player's.
+        for count in range(self._count, 0, -1):
             whole = stroke.copy(self)
             for i in range(count):
                 whole.ink.extend(self._inks[i].times, self._inks[i].points, self._inks[i].breaks)

@@ -6,9 +6,11 @@ from tdg_runtime.core.geometry.vectors import diagonal, distance, length_of, mid
 from tdg_runtime.core.interface import Measures
 from tdg_runtime.core.machine import Matrix, width
 
-HALF_NEAT = 0.06  # the score of an ordinary hand
-STOPS = 24  # evenly along each path, at which the two are compared
-BACKWARDS = 1.2  # times as well as forwards, that an example must fit backwards to be taken so
+HALF_NEAT = 0.06  # the score that gets a neatness of 0.5: that of an ordinary attempt
+STOPS = 24  # evenly spaced points at which the two paths are compared to find the angle
+# The example is taken as reversed only if it fits this many times better that way. A line fits both
+# ways equally, and its angle must not flip by chance.
+BACKWARDS = 1.2
 
 
 def fill_measures(
@@ -28,7 +30,7 @@ def fill_measures(
 
 
 def _fit(points: Matrix, example: Matrix, backwards: bool) -> tuple[float, float]:
-    """The cosine and sine, times how well it fits, of the turn that lays the example on the points."""
+    """The cosine and sine of the rotation that best aligns the example, both scaled by the fit."""
     length, example_length = length_of(points), length_of(example)
     along = across = sum_x = sum_y = sum_u = sum_v = 0.0
     for stop in range(STOPS):
@@ -37,7 +39,7 @@ def _fit(points: Matrix, example: Matrix, backwards: bool) -> tuple[float, float
         u, v = _level_place(example, (1 - share if backwards else share) * example_length)
         along, across = along + u * x + v * y, across + u * y - v * x
         sum_x, sum_y, sum_u, sum_v = sum_x + x, sum_y + y, sum_u + u, sum_v + v
-    # Each path is taken about its own mean.
+    # Subtracting the sums centres each path on its mean.
     return (
         along - (sum_u * sum_x + sum_v * sum_y) / STOPS,
         across - (sum_u * sum_y - sum_v * sum_x) / STOPS,
@@ -45,7 +47,7 @@ def _fit(points: Matrix, example: Matrix, backwards: bool) -> tuple[float, float
 
 
 def _level_place(points: Matrix, arc: float) -> tuple[float, float]:
-    """That far along a path, from its start: x and y or, in space, z and x."""
+    """The offset from a path's start to the point at `arc`: in x and y or, in 3D, in z and x."""
     a, b = (0, 1) if width(points) == 2 else (2, 0)
     i, step = 1, distance(points[1], points[0])
     while arc > step and i < len(points) - 1:

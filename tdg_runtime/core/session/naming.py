@@ -1,4 +1,4 @@
-"""What one drawing is."""
+"""Recognises one drawing of a session: as a gesture, a click or a new example."""
 
 import math
 
@@ -10,11 +10,13 @@ from tdg_runtime.core.matching.clicks import is_click
 from tdg_runtime.core.session.reports import NOTHING, Report, Verdict, verdict_on
 from tdg_runtime.core.training.model import Model
 
-OUTWARDS = 0.7  # of a stick's step, that must lead away from the middle for it to be on its way out
+# A stick is still on its way out while this share of each step leads away from the centre. Lower
+# trims more, and may cut into the gesture.
+OUTWARDS = 0.7
 
 
 def name_drawing(model: Model, drawing: Report) -> Verdict:
-    """Its nearest gesture, however poor. A stick's way out is left off if it fits better without."""
+    """Its nearest gesture, however poor. A stick's first move out is removed if that fits better."""
     verdict, ink = _name_from(model, drawing, 0), drawing.ink
     first = _lead_in(ink.points) if drawing.from_stick and not len(ink.breaks) else 0
     if first:
@@ -34,12 +36,12 @@ def as_example(config: Config, model: Model, drawing: Report) -> Verdict:
 
 
 def wait_after(model: Model, drawing: Report) -> float:
-    """For how many seconds another stroke may still add to it."""
+    """Seconds to wait for another stroke of this drawing."""
     if model.parts is None:
         return 0.0
     points = drawing.ink.points
     if not len(drawing.ink.breaks) and _is_click(model, drawing, 0):
-        points = points[:1]  # a dot, whichever way it slipped
+        points = points[:1]  # treat a click as a dot, whichever way it slipped
     return model.parts.wait_after(
         model.classifier.placed(points, drawing.player), drawing.ink.breaks
     )
@@ -68,7 +70,7 @@ def _name_from(model: Model, drawing: Report, first: int) -> Verdict:
 
 
 def _lead_in(points: Matrix) -> int:
-    """How many points only take a stick out to where a gesture begins. 0 if that is all it does."""
+    """How many points only move a stick out to where the gesture begins. 0 if that is most of the stroke."""
     for i in range(len(points) - 1):
         gain = distance(points[i + 1], points[0]) - distance(points[i], points[0])
         if gain < OUTWARDS * distance(points[i + 1], points[i]):

@@ -1,4 +1,4 @@
-"""Changing the pack during play: for another, or towards one player's style (13.4)."""
+"""Changes the pack during play: swaps in another, or adapts it to one player's style (13.4)."""
 
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.devices import Device
@@ -23,7 +23,7 @@ from tdg_runtime.core.training.learner import Learner
 from tdg_runtime.core.training.model import Model
 from tdg_runtime.core.training.pack import Pack
 
-MOST_RETIRED = 8  # models, packs and learners, past which they are freed at once
+MOST_RETIRED = 8  # with more old models, packs and learners waiting, `begin_pack` frees them all
 
 
 class Retired:
@@ -44,20 +44,20 @@ class Retired:
 
 class PackChanger:
     model: Model
-    """The one in use."""
+    """The model in use."""
     generation: int = 0
     selective: bool = False
     """Whether the host has chosen gestures, so that a new one starts switched off."""
     _config: Config
     _device: Device
     _latest: Pack
-    """The last that was swapped in, which may not be in use yet."""
+    """The pack last given to `swap`, which may not be in use yet."""
     _draft: Pack | None = None
     _learner: Learner | None = None
     _stale: bool = False
     """Whether `_latest` has changed since learning last began."""
     _in_step: bool = False
-    """Stays set if a step of learning fails."""
+    """True during a piece of learning. If it is still set afterwards, that piece failed."""
     _retired: Retired
 
     def __init__(self, owner: Owner, config: Config, device: Device) -> None:
@@ -101,7 +101,7 @@ class PackChanger:
         points: Matrix,
         breaks: Ints,
     ) -> None:
-        """Learn an attempt as it would have been had the player not turned or been mirrored."""
+        """Queue an attempt for learning, with the player's turn and mirroring undone."""
         if self._in_step:
             self._abandon(sources)
         gesture = self._latest.find(name, 0)
@@ -124,7 +124,7 @@ class PackChanger:
                 self._stale = True
 
     def work(self, sources: Sources, may_change: bool) -> bool:
-        """Do one small piece, if it is `busy`. False if that must wait until `may_change`."""
+        """Do one small piece, if it is `busy`. False if a new model is ready but `may_change` is not set."""
         if self._in_step:
             self._abandon(sources)
         learner = self._learner
@@ -133,7 +133,7 @@ class PackChanger:
             return True
         self._in_step, progressed = True, True
         if learner is None:
-            # Learning is never restarted, or frequent confirmations would put it off.
+            # A running learner is left to finish, or frequent confirmations could delay it for ever.
             self._learner = (
                 Learner(self, self._config, self._device, self._latest) if self._stale else None
             )

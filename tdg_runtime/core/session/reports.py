@@ -1,4 +1,4 @@
-"""Samples on their way to the host, with what was made of them."""
+"""`Report`: the samples and the verdict of an event, from its creation until the host reads it."""
 
 import math
 from typing import NamedTuple
@@ -37,7 +37,7 @@ def verdict_on(vocabulary: Vocabulary, template: int, score: float, confidence: 
 
 
 class Report:
-    """A drawing while it is made and judged, and any event until the host has read it."""
+    """A drawing that is being processed, or any event that the host has yet to read."""
 
     source: int
     ink: Ink
@@ -49,13 +49,13 @@ class Report:
     held: bool = False
     """Whether it began with a long press."""
     held_still: bool = False
-    """Whether it was no more than that."""
+    """Whether it was only a long press, and never moved."""
     recorded: bool = False
     """Whether it began while the host wanted an example."""
     attempt: bool = False
-    """Whether the host has read it as a gesture or a rejected drawing."""
+    """Whether the host has read it as a gesture or a rejected drawing, and so may confirm it."""
     due: float = 0.0
-    """When a tap stops waiting for a second."""
+    """The time at which a tap stops waiting for a second tap."""
     offset: float = 0.0
     next: "Report | None" = None
 
@@ -64,7 +64,7 @@ class Report:
         self.verdict, self.player = NOTHING, Player(0.0, False)
 
     def copy(self, owner: Owner) -> "Report":
-        """Of a stroke that has no verdict yet."""
+        """A copy of a stroke, without its verdict."""
         ink = self.ink
         twin = Report(owner, self.source, ink.count, width(ink.points))
         twin.ink.extend(ink.times, ink.points, ink.breaks)
@@ -93,7 +93,7 @@ def report_finding(owner: Owner, source: int, spotter: Spotter, found: Finding) 
 
 
 class Reports:
-    """A queue."""
+    """A queue of reports, linked through their `next`."""
 
     first: Report | None = None
     count: int = 0
@@ -133,7 +133,7 @@ class Reports:
         self.first, self._last, self.count = None, None, 0
 
     def remove(self, report: Report) -> None:
-        """It must be in the queue."""
+        """Unlink a report, which must be in the queue, without freeing it."""
         before, each = None, self.first
         while each is not None and each is not report:
             before, each = each, each.next

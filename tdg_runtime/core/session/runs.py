@@ -1,8 +1,8 @@
 """Works out where one drawing ends and the next begins, in a run of one hand's strokes.
 
-Pauses cannot tell, since people lift the pen as briefly between gestures as within one. So each
-stroke is tried alone, and as more of every drawing that may be unfinished, and the cheapest way
-to divide the run wins.
+Pauses do not show this, since people lift the pen as briefly between gestures as within one. So
+each stroke is tried alone, and added to every drawing that may be unfinished. The division with the
+lowest total cost wins.
 """
 
 import math
@@ -14,13 +14,21 @@ from tdg_runtime.core.session.reports import Report, Reports, Verdict
 from tdg_runtime.core.training.model import Model
 
 MOST_STROKES = 12  # in a drawing
-LONGEST_RUN = 2 * MOST_STROKES
-# What a drawing costs, chosen on half of `mmg`. An X beats the two slashes in it, unless it is a poor one.
+LONGEST_RUN = 2 * MOST_STROKES  # strokes; a run this long is reported without waiting for more
+
+# A drawing's cost is the sum of the terms below, which were chosen on half of `mmg`. DRAWING is a
+# fixed cost that favours joining, so that a fair X beats the two slashes in it. Higher joins
+# separate gestures; lower splits gestures of several strokes.
 DRAWING = 0.7
-WORST_ALONE, WORST_JOINED = 1.5, 3.0  # each stroke adds its score over its threshold, up to these
-REFUSED = 0.3
-UNUSUAL = 0.6  # for each stroke more or fewer than its example has
-TEACHING_PAUSE = 0.6  # seconds with the pen up that finish a drawing which is not to be named
+# Each stroke adds the drawing's score over its threshold, up to these limits for a drawing of one
+# stroke and of several.
+WORST_ALONE, WORST_JOINED = 1.5, 3.0
+REFUSED = 0.3  # added if the drawing is rejected
+UNUSUAL = 0.6  # added for each stroke more or fewer than its example has
+
+# Seconds with the pen up that end a drawing that is being recorded, or with `always_join`. Lower
+# splits a slow writer's drawing; higher delays the event.
+TEACHING_PAUSE = 0.6
 
 
 class Run:
@@ -28,13 +36,15 @@ class Run:
     """The first `count` have not been reported."""
     count: int = 0
     due: float = 0.0
-    """When it is finished, unless another stroke has begun."""
+    """The time at which the run ends, unless another stroke has begun."""
     joined: bool
-    """Whether all its strokes are one drawing, as those of an example are."""
+    """Whether all its strokes make one drawing, as when an example is recorded."""
     next: "Run | None" = None
     _costs: Vector
     _starts: Ints
-    """For each number of its first strokes, the least cost, and where their last drawing then starts."""
+    """For the first `n` strokes, `_costs[n]` is the cost of the best division, and `_starts[n]` is
+    the stroke at which its last drawing starts.
+    """
     _open: Ints
     """For each stroke, 1 if the drawing from there to the last may be unfinished."""
 
@@ -92,7 +102,7 @@ class Run:
         return self.count - 1
 
     def _common(self, a: int, b: int) -> int:
-        """The last boundary that the best divisions of two numbers of strokes share."""
+        """The last boundary shared by the best divisions of the first `a` strokes and of the first `b`."""
         while a != b:
             a, b = (self._starts[a], b) if a > b else (a, self._starts[b])
         return a
@@ -116,6 +126,7 @@ class Run:
 
 
 def _cost(model: Model, verdict: Verdict, strokes: int) -> float:
+    # The inverse of `confidence_of`.
     ratio = math.sqrt(-math.log2(max(verdict.confidence, 1e-9)))
     cost = DRAWING + strokes * min(ratio, WORST_JOINED if strokes > 1 else WORST_ALONE)
     if verdict.kind != tdg.EVENT_GESTURE:

@@ -1,4 +1,4 @@
-"""One pack, any number of sources, and the events that come of them."""
+"""`Session`: one pack, any number of sources, and the events that they produce."""
 
 import math
 
@@ -18,7 +18,7 @@ from tdg_runtime.core.session.sources import Source, Sources
 from tdg_runtime.core.spotting.intake import FORGET, LATEST_TIME
 from tdg_runtime.core.training.model import Model
 
-MOST_EVENTS = 100_000  # that the host has not read; past that, the oldest go
+MOST_EVENTS = 100_000  # unread events; past that, the oldest are dropped
 
 
 class Session:
@@ -80,7 +80,7 @@ class Session:
 
     def push_motion(self, id: int, t: float, motion: Vector) -> None:
         if not usable(motion):
-            self.push(id, t, motion)  # which counts it
+            self.push(id, t, motion)  # only to count it as skipped
             return
         place = self.sources.open(id, self.model).place
         for axis in range(len(place)):
@@ -88,12 +88,12 @@ class Session:
         self.push(id, t, place)
 
     def carry(self, id: int, place: Vector, degrees: float) -> None:
-        """With no `place`, the source's samples are taken as they come again."""
+        """Measure a source's samples relative to a body at `place`. An empty `place` turns this off."""
         require(self.device.can_turn, tdg.ERROR_CANNOT_TURN)
         require(usable(place) and math.isfinite(degrees), tdg.ERROR_ARGUMENT)
         source = self.sources.open(id, self.model)
         if source.carried != (len(place) > 0) and source.stream.active:
-            source.stream.intake.end()  # its points jump
+            source.stream.intake.end()  # the coordinates are about to jump, so end the path
         copy(place, source.body)
         source.carried, source.facing = len(place) > 0, math.radians(degrees)
 
@@ -128,7 +128,7 @@ class Session:
     def update(self, now: float, spent: float) -> None:
         """Drawings come first, since a player waits for them; then streams; then learning.
 
-        Each of the first two does a piece of work whatever the time, so that a backlog always moves.
+        Drawings and streams each get one piece of work even with no time left, so a backlog always moves.
         """
         self._budget.begin_frame(now, spent)
         on_time = self._name_drawings(now)
@@ -141,7 +141,7 @@ class Session:
         self._learn()
 
     def show(self, report: Report | None) -> None:
-        """Make a report the one that the host reads."""
+        """Make `report` the current event. The previous one is freed, or kept for `confirm_last`."""
         shown, self.current = self.current, report
         if shown is None or not shown.attempt:
             release(shown)
@@ -152,7 +152,7 @@ class Session:
             self._attempts.discard(self._attempts.first)
 
     def take_event(self) -> Report | None:
-        """Show the oldest event that waits."""
+        """Make the oldest unread event the current one, and return it."""
         report = self.events.first
         self.show(report)
         if report is not None:
@@ -168,7 +168,7 @@ class Session:
         self._attempts.discard(attempt)
 
     def knows(self, id: int) -> bool:
-        """Whether a source has any state, or is named by anything that is yet to be delivered."""
+        """Whether a source has any state, or any stroke or event that is yet to be delivered."""
         return self.events.holds(id) or self.drawings.knows(id) or self.sources.knows(id)
 
     def fill_stats(self, stats: Stats) -> None:
@@ -197,7 +197,7 @@ class Session:
         return True
 
     def _serve_sources(self, now: float) -> bool:
-        """In turns, so that none starves. False if time ran out."""
+        """Work on each source's stream in turn, so that none starves. False if time ran out."""
         sources = self.sources
         for _ in range(sources.count):
             index = self._turn if self._turn < sources.count else 0
@@ -205,7 +205,7 @@ class Session:
             self._follow_clock(source, now)
             while source.stream.active and not source.stream.idle:
                 self._spot(source)
-                # Reading the clock is slow beside a sample, and needless if nothing is left to do.
+                # Reading the clock is slow compared with a sample, so skip it if no work is left.
                 more = not source.stream.idle or sources.count > 1 or self.packs.busy
                 if more and self._budget.used_up():
                     return False

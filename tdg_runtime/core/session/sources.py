@@ -1,4 +1,4 @@
-"""The fingers, pointers and controllers that a session hears from."""
+"""The fingers, pointers and controllers that send samples to a session."""
 
 import math
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from tdg_runtime.core.spotting.spotter import Spotter
 from tdg_runtime.core.spotting.stream import Stream
 from tdg_runtime.core.training.model import Model
 
-STROKE_POINTS = 8192  # a longer stroke keeps every other point
+STROKE_POINTS = 8192  # when a stroke reaches this many points, every other one is dropped
 
 
 class Source:
@@ -25,23 +25,23 @@ class Source:
     clock: ClockCheck
     stream: Stream
     successor: Spotter | None = None
-    """For the pack that is being learned, which owns it."""
+    """The spotter that takes over when the next model is ready. That model owns it."""
     stroke: Ink
     drawing: bool = False
     """Whether a stroke is open."""
     surface: int = 0
     pressed: float = math.nan
-    """The first frame of its open stroke, until that has been looked at for a long press."""
+    """The time of the open stroke's first frame. NaN before it; infinity after the long-press check."""
     held: bool = False
-    """Whether that began with one."""
+    """Whether the open stroke began with a long press."""
     spent: bool = False
-    """Whether it has been reported as part of a chord."""
+    """Whether the open stroke has already been reported as part of a chord."""
     recorded: bool = False
-    """Whether it began while the host wanted an example."""
+    """Whether the open stroke began while the host wanted an example."""
     place: Vector
     """The sum of its relative motion."""
     carried: bool = False
-    """Whether the host gives the body that it moves with, as the next two."""
+    """Whether its samples are measured relative to the player's `body` and `facing`."""
     body: Vector
     facing: float = 0.0
     lag: float = 0.0
@@ -86,7 +86,7 @@ class Sources:
     _config: Config
     _usual: Player
     _orientations: Orientations
-    """They outlast a source's silences."""
+    """Kept apart from the sources, so that an orientation survives when its source is retired."""
     _oriented: int = 0
     _latest: int = 0
 
@@ -107,7 +107,7 @@ class Sources:
         return None
 
     def open(self, id: int, model: Model) -> Source:
-        """Find it, or take a new one into use."""
+        """Find a source, or start a new one with this id."""
         source = self.find(id)
         if source is not None:
             return source
@@ -122,7 +122,7 @@ class Sources:
         return source
 
     def retire(self, index: int) -> None:
-        """The others keep their order."""
+        """Make a source spare. The others keep their order."""
         source, self.count = self.all[index], self.count - 1
         for i in range(index, self.count):
             self.all[i] = self.all[i + 1]

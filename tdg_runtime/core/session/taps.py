@@ -1,4 +1,4 @@
-"""Tells a tap, a double tap and a long press apart. Each gives one event, and never another's too."""
+"""Tells a tap, a double tap and a long press apart. Each gives only its own kind of event."""
 
 import math
 
@@ -11,16 +11,19 @@ from tdg_runtime.core.session.reports import Report, Reports, Verdict
 from tdg_runtime.core.session.sources import Source, Sources
 from tdg_runtime.core.training.model import Model
 
-# Seconds, as phones have them.
+# Both are in seconds, and follow what phones use.
 LONG_PRESS = 0.5
-SECOND_TAP = 0.3  # from the first's release to the second's press
-# Times the longest click: how far a finger may wander, and two taps be apart.
-STILL, SAME_PLACE = 0.6, 3.0
+SECOND_TAP = 0.3  # from the first tap's release to the second's press
+# How far a held finger may wander, as a multiple of the longest click. Higher takes the slow start
+# of a stroke for a long press.
+STILL = 0.6
+# How far apart two taps of a double tap may be, in the same unit. Higher pairs taps on different targets.
+SAME_PLACE = 3.0
 
 
 class Taps:
     waiting: Reports
-    """Those that a second may follow."""
+    """Taps that may still become double taps."""
     _config: Config
     _events: Reports
 
@@ -31,7 +34,7 @@ class Taps:
         return diagonal(points) <= STILL * self._slack(model, points)
 
     def take(self, model: Model, drawing: Report, now: float) -> None:
-        """Look at a drawing that has been reported as no gesture."""
+        """Check whether a drawing that was no gesture is a tap, a double tap or a long press."""
         ink = drawing.ink
         if (
             self._config.device != tdg.DEVICE_POINTER
@@ -55,7 +58,8 @@ class Taps:
             model, first, drawing.source, drawing.surface, ink.points
         ):
             first = first.next
-        if ink.times[ink.count - 1] - ink.times[0] >= LONG_PRESS:  # no frame came while it was held
+        # No `update` ran while it was held.
+        if ink.times[ink.count - 1] - ink.times[0] >= LONG_PRESS:
             self._announce(tap, tdg.EVENT_LONG_PRESS)
         elif first is None:
             tap.due = now + SECOND_TAP
@@ -89,7 +93,7 @@ class Taps:
             self._announce(press, tdg.EVENT_LONG_PRESS)
 
     def _is_followed(self, model: Model, tap: Report, sources: Sources) -> bool:
-        """Whether a press is under way that may yet be its second tap."""
+        """Whether a press is under way that may become the second tap of `tap`."""
         for i in range(sources.count):
             source, points = sources.all[i], sources.all[i].stroke.points
             fresh = source.drawing and len(points) > 0 and source.pressed != math.inf
@@ -127,7 +131,7 @@ class Taps:
 
 
 def _may_anchor_a_chord(model: Model, source: Source, sources: Sources) -> bool:
-    """A thumb keeps still in many a pinch."""
+    """Whether another finger is down too, so that this one may be the still thumb of a pinch."""
     if model.empty or model.classifier.chords is None or not source.surface:
         return False
     for i in range(sources.count):
