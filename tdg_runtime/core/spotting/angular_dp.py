@@ -31,7 +31,7 @@ def simplify(points: Matrix, tolerance: float, kept: Ints) -> int:
 
 
 def _weight(start: Vector, point: Vector, end: Vector, to_beat: float) -> float:
-    """Eq. 7.19, or 0 if that is plainly under `to_beat`."""
+    """How much of a corner `point` is (eq. 7.19). Returns 0 early if that cannot exceed `to_beat`."""
     before = after = along = 0.0
     for axis in range(len(point)):
         incoming, outgoing = point[axis] - start[axis], end[axis] - point[axis]

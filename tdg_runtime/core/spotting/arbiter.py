@@ -18,14 +18,21 @@ from tdg_runtime.core.spotting.searches import EndSearch, LongerSearch
 from tdg_runtime.core.spotting.step_search import StepSearch
 from tdg_runtime.core.spotting.trail import Trail
 
-# Seconds for which a candidate waits for a better one. With less, gestures in `mouse` are cut short.
+# Seconds for which a candidate waits for a better one, which delays every event. With less,
+# gestures in `mouse` are cut short.
 SETTLE = 0.1
-STILL_MOVING = 0.8  # of a candidate's mean speed, above which the hand has not finished it
-PATIENCE = 0.3  # seconds for which a doubtful one may go on waiting for the hand to stop
-RECHECK = 0.025  # seconds between looks at a candidate that is held back
-LONGEST_PAUSE = 0.4  # a longer gesture may stop for this long and still hold back one inside it
-MOST_RIVALS = 4
-MOST_WAITING = 256  # real play has under twenty
+# Above this share of a candidate's mean speed, the hand has not finished it. Lower delays more
+# events; higher reports gestures before their end.
+STILL_MOVING = 0.8
+# Seconds after its end for which a candidate may wait for the hand to slow down. Higher allows a
+# slower stop, but delivers later.
+PATIENCE = 0.3
+RECHECK = 0.025  # seconds between checks of a candidate that is held back; lower costs more work
+# Seconds for which a longer gesture may pause and still hold back a candidate inside it. Lower
+# reports the beginning of a slow gesture as another; higher delays the shorter gesture.
+LONGEST_PAUSE = 0.4
+MOST_RIVALS = 4  # overlapping candidates that may wait to be refined; each costs an `EndSearch`
+MOST_WAITING = 256  # candidates; real play has under twenty
 ANY_GESTURE = -1
 
 
@@ -33,6 +40,7 @@ class Entry(NamedTuple):
     candidate: Candidate
     due: float
     refined: bool
+    """Whether `EndSearch` has already found its ends, or it needs no such search."""
 
 
 Entries = Array[Entry]
@@ -49,7 +57,7 @@ class Arbiter:
     due: float = math.inf
     longer: LongerSearch | None = None
     steps: StepSearch | None = None
-    """These two know whether a longer gesture is under way."""
+    """`longer` and `steps` tell whether a longer gesture is under way."""
     _vocabulary: Vocabulary
     _judge: Judge
     _trail: Trail
@@ -68,10 +76,10 @@ class Arbiter:
         return self._ends.active or (self.longer is not None and self.longer.active)
 
     def enter(self, candidate: Candidate, t: float) -> None:
-        """Take a screened candidate that ended at `t`."""
+        """Add a candidate that ended at `t`, and whose ends are still rough."""
         if candidate.template < 0 or overlap(candidate, self.announced, 2 * SHARED):
-            return  # with less in common, refining its ends may yet set it free
-        # Refining is slow, so only a gesture's best proposal gets that far, and only a few gestures'.
+            return  # a smaller overlap may go away when its ends are refined
+        # Refining is slow, so keep only each gesture's best candidate, and only for a few gestures.
         before = self.count
         if not self._beats(
             candidate, False, self._vocabulary.templates[candidate.template].gesture
@@ -92,7 +100,7 @@ class Arbiter:
         self._add(Entry(candidate, t + SETTLE, False))
 
     def enter_refined(self, candidate: Candidate, due: float) -> None:
-        """Take a candidate that has its true ends."""
+        """Add a candidate whose ends need no refining."""
         fresh = (
             candidate.template >= 0
             and candidate.ratio <= 1
@@ -102,7 +110,7 @@ class Arbiter:
             self._add(Entry(candidate, due, True))
 
     def decide(self, now: float, final: bool) -> None:
-        """Begin on the candidate that is due. With `final`, no more of this path will come."""
+        """Start deciding on the candidate that is due first. With `final`, the path has ended."""
         first, path = 0, self._trail.path
         for i in range(self.count):
             first = i if self.waiting[i].due < self.waiting[first].due else first
@@ -133,7 +141,7 @@ class Arbiter:
                 self._announce(self._deciding)
 
     def earliest_arc(self) -> float:
-        """Where the first of the candidates that are not yet decided begins."""
+        """The earliest start among the undecided candidates."""
         arc = self._deciding.start if self.busy else math.inf
         for i in range(self.count):
             arc = min(arc, self.waiting[i].candidate.start)
@@ -143,7 +151,7 @@ class Arbiter:
         self.announced = NO_CANDIDATE
 
     def _judge_pace(self, candidate: Candidate) -> None:
-        """A clear gesture passes once the hand has slowed. A doubtful one waits to see that it stops."""
+        """Apply the haste penalty. A candidate waits if the hand is near its end and may yet slow down."""
         template, start, end, score, ratio, _ = candidate
         trail, now = self._trail, self._now
         passes = ratio * self._judge.haste(template, start, end, now, self._final) <= 1
@@ -158,7 +166,7 @@ class Arbiter:
             )
 
     def _weigh(self, candidate: Candidate) -> None:
-        """Drop a refined candidate, have it wait for its rivals, or see whether it can be announced."""
+        """Drop a refined candidate, make it wait for its rivals, or move on to announcing it."""
         if not candidate.ratio <= 1 or overlap(candidate, self.announced):
             return
         if not self._beats(candidate, True, ANY_GESTURE):
@@ -188,7 +196,7 @@ class Arbiter:
         self.announced, self.has_news = candidate, True
 
     def _beats(self, candidate: Candidate, refined: bool, gesture: int) -> bool:
-        """If the candidate has more evidence than all its rivals of that kind, they are dropped."""
+        """Whether the candidate has more evidence than all its `_rivals`. If so, they are removed."""
         for i in range(self.count):
             other = self.waiting[i]
             if (

@@ -1,4 +1,4 @@
-"""A stream's samples in a ring: those that wait for their turn, and the latest that have had it."""
+"""A ring buffer of a stream's samples. Processed ones are kept too, for a new pack to go back over."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from tdg_runtime.core.geometry.space import Player
 from tdg_runtime.core.geometry.vectors import copy
 from tdg_runtime.core.machine import Array, Matrix, Owner, Vector, new, release, width
 
-SAMPLE, BREAK, RESET = range(3)
+SAMPLE, BREAK, RESET = range(3)  # kinds of item: BREAK ends the path, RESET forgets the device too
 
 
 class Item(NamedTuple):
@@ -14,7 +14,7 @@ class Item(NamedTuple):
     t: float
     moved: float
     duration: float
-    """These two are since the sample before."""
+    """`moved` and `duration` are measured from the previous sample."""
     player: Player
 
 
@@ -22,7 +22,7 @@ Items = Array[Item]
 
 
 class Backlog:
-    """Positions count up for ever. Those from `read` to `written - 1` wait."""
+    """Positions only count up. Items from `read` to `written - 1` are still to be processed."""
 
     read: int = 0
     written: int = 0
@@ -57,7 +57,7 @@ class Backlog:
         return self.written + count - self.read <= len(self._items)
 
     def append(self, item: Item, sample: Vector) -> None:
-        """There must be room. A mark has an empty `sample`."""
+        """There must be room. For a BREAK or a RESET, `sample` is empty."""
         self._items[self.written & (len(self._items) - 1)] = item
         copy(sample, self.sample(self.written))
         self.written += 1

@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
-SHARED = 0.25  # of the shorter one's length, two gestures in a row may have in common
-DOUBT = 1.5  # the ratio at which a candidate's length counts for nothing
+# Two gestures in a row may overlap by this share of the shorter one. Higher reports one movement
+# twice; lower loses gestures that run into each other.
+SHARED = 0.25
+# The ratio at which a candidate's evidence falls to 0. Higher favours the longer of two candidates;
+# lower favours the closer match.
+DOUBT = 1.5
 
 
 class Candidate(NamedTuple):
@@ -16,7 +20,7 @@ class Candidate(NamedTuple):
     ratio: float
     """The score over its threshold; up to 1 is a match."""
     evidence: float
-    """Of two that overlap, the one with more is the gesture."""
+    """Grows with length and with closeness of match. Of two that overlap, the one with more wins."""
 
 
 NO_CANDIDATE = Candidate(-1, 0.0, 0.0, 0.0, 0.0, 0.0)
@@ -32,5 +36,5 @@ def overlap(a: Candidate, b: Candidate, shared: float = SHARED) -> bool:
 
 
 def evidence_of(explained: float, ratio: float) -> float:
-    """A good match over more of the path explains more, so a square beats the L inside it."""
+    """A match counts for more the more of the path it covers, so a square beats the L inside it."""
     return explained * (DOUBT - ratio)

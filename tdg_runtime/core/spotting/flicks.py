@@ -1,5 +1,7 @@
-"""Finds swipes on a surface with no button. Any movement has straight stretches, so only a flick
-counts: a brief burst that is quick for this hand, with a moment's calm on either side.
+"""Finds swipes on a surface, in continuous input.
+
+Any movement has straight stretches, so only a flick counts: a short burst that is fast compared
+with this hand's usual speed, with a moment of calm before and after it.
 """
 
 import math
@@ -10,23 +12,29 @@ from tdg_runtime.core.matching.clicks import longest_click
 from tdg_runtime.core.matching.vocabulary import Vocabulary
 from tdg_runtime.core.spotting.trail import Trail
 
-INSTANT = 0.04  # seconds over which a speed is taken
-TICK = 0.01
-FADED = 0.3  # of its peak speed, at which a burst begins and ends
-TAIL = 0.25  # of the time between those, that it takes to start from rest or come to it
-LONGEST = 0.6  # seconds
+INSTANT = 0.04  # seconds over which speed is measured; lower is noisier, higher flattens the peak
+TICK = 0.01  # seconds between the speeds that are tested to find a burst's ends
+FADED = 0.3  # a burst begins and ends where its speed falls to this share of its peak
+# Each end is then extended by this share of its duration, for speeding up and slowing down.
+TAIL = 0.25
+LONGEST = 0.6  # seconds; a longer burst is no flick
+# Seconds before and after a flick in which the hand must be calm. Higher misses flicks in quick
+# succession, and delays the event; lower fires more on ordinary movement.
 CALM_SECONDS = 0.065
-RECENT = 256  # samples, which is two seconds of the fastest that are kept
+RECENT = 256  # samples kept: two seconds at the highest rate that `Intake` passes
 MEMORY = 10.0  # seconds over which the hand's usual speed is averaged, rests included
-# A burst's vigour is its speed over the usual one. The more it has, the less calm it needs: the speed
-# around it may be CALM * vigour ** VIGOUR_POWER of its own. Chosen on half of `mouse`.
+# A burst's vigour is its speed over the hand's usual speed, and a more vigorous one needs less
+# calm: the speed around it may be up to CALM * vigour ** VIGOUR_POWER times its own. Higher values
+# find more flicks, and more false ones. Chosen on half of `mouse`.
 CALM, VIGOUR_POWER = 0.008, 0.9
-LEAST_VIGOUR, MOST_VIGOUR = 1.2, 12.0
-LEAST_REACH = 0.24  # seconds of the usual speed, as far as which a flick must go
+LEAST_VIGOUR = 1.2  # a burst with less is ordinary movement
+MOST_VIGOUR = 12.0  # a cap, so that even the fastest burst needs some calm
+# A flick must cover as much as the hand usually does in this many seconds. Lower lets twitches pass.
+LEAST_REACH = 0.24
 
 
 class Flicks:
-    """`follow` each sample, tell it when the trail has `stepped`, and `decide` when that is `due`."""
+    """Call `follow` for each sample, `stepped` for each step of the trail, and `decide` when `due`."""
 
     due: float = math.inf
     _vocabulary: Vocabulary
@@ -34,14 +42,14 @@ class Flicks:
     _times: Vector
     _points: Matrix
     _count: int = 0
-    """Of the samples in those two rings."""
+    """Samples written so far to the ring buffers `_times` and `_points`."""
     _peak: float = 0.0
     _peak_time: float = 0.0
     _usual: float = 0.0
-    """As it was before the burst in hand."""
+    """The hand's usual speed, as it was before the current burst."""
     _travel: float = 0.0
     _seconds: float = 0.0
-    """These two fade with time."""
+    """`_travel` and `_seconds` are sums that decay over MEMORY. Their ratio is the usual speed."""
     _latest: float = math.inf
 
     def __init__(self, owner: Owner, vocabulary: Vocabulary, trail: Trail) -> None:
@@ -90,14 +98,14 @@ class Flicks:
         return (start, end) if calm and large and vigour >= LEAST_VIGOUR else (0.0, 0.0)
 
     def _slip(self) -> float:
-        """How far a click may move the pointer. A `min_size` takes its place."""
+        """How far a click may move the pointer, or 0 if `min_size` is set and applies instead."""
         if self._vocabulary.config.min_size:
             return 0.0
         recent = self._points[: min(self._count, RECENT)]
         return longest_click(recent, self._vocabulary.shortest_example, True)
 
     def _moved(self, since: float, until: float) -> float:
-        """By the samples themselves, since the trail leaves out just such small movement."""
+        """The distance between the raw samples at two times. The trail drops movement this small."""
         return distance(self._point_at(since), self._point_at(until))
 
     def _point_at(self, t: float) -> Vector:
@@ -107,7 +115,7 @@ class Flicks:
         return self._points[index % RECENT]
 
     def _faded(self, tick: float) -> float:
-        """The time, before or after the peak, at which the burst has faded."""
+        """The time at which the speed falls to FADED: before the peak if `tick` is negative, else after."""
         for ticks in range(int(LONGEST / TICK) + 1):
             if self._speed(self._peak_time + ticks * tick) <= FADED * self._peak:
                 return self._peak_time + ticks * tick

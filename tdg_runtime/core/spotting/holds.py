@@ -8,8 +8,11 @@ from tdg_runtime.core.matching.poses import Poses, wavered
 from tdg_runtime.core.matching.vocabulary import Vocabulary
 from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate
 
-HOLD = 0.6  # seconds
-RELEASE = 2.0  # times the threshold, past which a pose has been left and may be made again
+# Seconds for which a pose must be held. Lower reports poses that the hand only passes through.
+HOLD = 0.6
+# A pose can be reported again once its score has risen past this many times its threshold. Lower
+# repeats a pose when the hand wavers.
+RELEASE = 2.0
 NO_POSE = -1
 
 

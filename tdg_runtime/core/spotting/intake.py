@@ -1,4 +1,6 @@
-"""Screens one source's samples as they arrive: for gaps, jumps, strays, and more than are needed."""
+"""Checks one source's samples as they arrive: breaks the path at gaps and jumps, drops strays, and
+thins fast input.
+"""
 
 import math
 
@@ -8,26 +10,33 @@ from tdg_runtime.core.geometry.vectors import copy, squared_distance
 from tdg_runtime.core.machine import Owner, Vector, new
 from tdg_runtime.core.spotting.backlog import BREAK, RESET, SAMPLE, Backlog, Item
 
-SHORTEST_INTERVAL = 0.0075  # seconds; samples that come faster add nothing to a hand's movement
-CLOCK_RESTART = 1.0  # a timestamp that is further back than this comes from a new clock
-LONGEST_SILENCE = 0.9  # no gesture spans a longer time without samples
-DROPOUT = 0.2  # seconds; nor a shorter one, if tracking was lost or the hand went far in it
-JUMP, JUMP_AFTER_DROPOUT = 6.0, 1.5  # times the longest recent step
-STEP_DECAY = 0.99  # of the longest recent step, at each shorter one
-FORGET = 60.0  # seconds without samples, after which a source starts from nothing
+# Seconds; samples that come sooner are dropped. They add work, but no detail of a hand's movement.
+SHORTEST_INTERVAL = 0.0075
+CLOCK_RESTART = 1.0  # seconds; a timestamp that goes back further means that the clock restarted
+LONGEST_SILENCE = 0.9  # seconds without samples that always break the path
+# Seconds without samples that break the path if tracking was lost, or the hand moved far meanwhile.
+DROPOUT = 0.2
+# A step this many times the longest recent one breaks the path. Lower cuts gestures that start
+# sharply; higher takes a jump of the tracker for movement.
+JUMP = 6.0
+JUMP_AFTER_DROPOUT = 1.5  # the same after a gap of over DROPOUT
+STEP_DECAY = 0.99  # each shorter step multiplies the longest recent one by this, so it is forgotten
+FORGET = 60.0  # seconds without samples, after which all that was learned of a source is dropped
 LATEST_TIME = 1e13  # seconds; past this, a float cannot tell one frame from the next
-GLINT = 0.06  # seconds for which a stray sample may stand, or be repeated
-ROOM = 6  # items: two samples, each after a break; then a break and a reset to end it
+GLINT = 0.06  # seconds for which a tracker may repeat a stray sample and it still counts as one
+# Free backlog items that `push` needs: two samples with a break before each, and the break and
+# reset that `end` adds.
+ROOM = 6
 
 
 class Intake:
-    """It must `start` before it takes a sample."""
+    """Call `start` before the first `push`."""
 
     space: Space
     seen: float = -math.inf
     """The time of the last usable sample."""
     lost: bool = False
-    """Whether an unusable one has come since."""
+    """Whether an unusable sample has come since then."""
     _previous: Vector
     _has_previous: bool = False
     _stamp: float = -math.inf
@@ -82,7 +91,7 @@ class Intake:
             self._keep(item, sample, jump)
 
     def end(self) -> None:
-        """From here on, behave as a new source would. `push` has left room for this."""
+        """End the path and forget the device, as for a new source. `push` has left backlog room for this."""
         if self.seen > -math.inf:
             self._interrupt()
             self._mark(RESET)
@@ -123,5 +132,8 @@ class Intake:
 
 
 def _least_jump(space: Space) -> float:
-    """A still body's steps are tiny, and the first of a snap is no jump."""
+    """The shortest step that can be a jump, from the body's size.
+
+    A still body's steps are tiny, so without this the first step of a quick move would be one.
+    """
     return space.size * math.sqrt(space.device.dimensions / 3) / 2

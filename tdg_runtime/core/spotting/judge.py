@@ -13,9 +13,15 @@ from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate, eviden
 from tdg_runtime.core.spotting.pace import haste, lingers
 from tdg_runtime.core.spotting.trail import Trail
 
-GATE = 2.0  # a first score this many times the threshold may still come good at its true ends
-SAME_STRETCH = 0.04  # of a proposal's steps, by which another's ends may differ
-GROWTH_SLACK = 0.05  # of the threshold
+# A proposal is kept if it scores under this many times the threshold, since refining its ends may
+# still bring it under. Lower misses gestures; higher costs more refining.
+GATE = 2.0
+# Proposals are the same if their ends differ by at most this share of their steps. Higher saves
+# more scoring, but may skip a better stretch.
+SAME_STRETCH = 0.04
+# A candidate is extended to the newest point if its score gets worse by less than this share of the
+# threshold. Lower cuts a last straight line short.
+GROWTH_SLACK = 0.05
 
 
 class Proposal(NamedTuple):
@@ -32,7 +38,7 @@ class Judge:
     _vocabulary: Vocabulary
     _trail: Trail
     _screened: Proposals
-    """For each group of templates, by its first, the last proposal that was scored."""
+    """The last proposal scored for each `_group`, at the index of the group's first template."""
 
     def __init__(self, owner: Owner, vocabulary: Vocabulary, trail: Trail) -> None:
         self._vocabulary, self._trail = vocabulary, trail
@@ -78,7 +84,7 @@ class Judge:
         return Candidate(template, start, end, score, ratio, evidence_of(end - start, ratio))
 
     def grown(self, candidate: Candidate) -> Candidate:
-        """The candidate taken up to the newest point, if that matches about as well.
+        """The candidate extended to the newest point, or NO_CANDIDATE unless that matches about as well.
 
         Machete cannot tell where in a last straight line a gesture ends (7.1.4).
         """
@@ -89,13 +95,13 @@ class Judge:
         return self.score(candidate.template, candidate.start, latest, candidate.score + slack)
 
     def haste(self, template: int, start: float, end: float, now: float, hopeful: bool) -> float:
-        """What a ratio is multiplied by, for the hand's speed at the ends."""
+        """The haste penalty: a factor on the ratio, over 1 if the hand did not slow at the ends."""
         if self._vocabulary.config.device == tdg.DEVICE_INERTIAL:
             return 1.0  # its readings change fastest just as the hand starts and stops
         power = self._vocabulary.templates[template].haste_power
         return math.pow(haste(self._trail, start, end, now, hopeful), power)
 
     def _group(self, template: int) -> tuple[int, int]:
-        """The gesture's templates in the same block of lanes, which are scored for the price of one."""
+        """The range of its gesture's templates in the same block, which cost no more to score than one."""
         word, block = self._vocabulary.word_of(template), template - template % WIDTH
         return max(word.first, block), min(word.stop, block + WIDTH)

@@ -1,6 +1,7 @@
 """Machete (chapter 7): continuous dynamic programming over directions of travel.
 
-A cell holds the best match that ends in its column now. Templates are processed 16 at a time.
+Each straight segment of a template is a column. Its cell holds the best match that has reached that
+segment at the newest step. Templates are processed 16 at a time.
 """
 
 from tdg_runtime.core.geometry.path import Path
@@ -28,10 +29,14 @@ from tdg_runtime.core.machine import (
 from tdg_runtime.core.spotting.partials import Partial, Partials, keep_if_among_best
 from tdg_runtime.core.spotting.segments import MacheteTemplates
 
-UNDER_WAY = 0.1  # the score under which a match may yet become a gesture
-MEMORY = 512  # steps over which a template's usual score is averaged
-FIRST_USUAL = 0.2
-ALWAYS_PROPOSED = 0.02  # however low the usual score is
+# An unfinished match that scores under this may still become a gesture. Higher gives more of them
+# to check; lower overlooks a sloppy gesture that is under way.
+UNDER_WAY = 0.1
+# Steps over which a template's usual score is averaged. A match is proposed if it scores under half
+# of that. Fewer lets a gesture's own low scores pull the average down.
+MEMORY = 512
+FIRST_USUAL = 0.2  # the usual score at the start, before any movement
+ALWAYS_PROPOSED = 0.02  # a minimum under this score is proposed however low the usual score is
 SCORE, COST, LENGTH, AGE = range(4)  # a cell's fields; AGE counts the steps since its match began
 
 
@@ -41,7 +46,7 @@ class Machete:
     blocks: int
     proposed: Ints
     proposed_ages: Ints
-    """Templates, and the steps that their matches span, as `step` and `flush` leave them."""
+    """The templates that `step` or `flush` last proposed, and the steps that each match spans."""
     _templates: MacheteTemplates
     _handicaps: LaneVector
     _path: Path
@@ -50,7 +55,7 @@ class Machete:
     _older: LaneVector
     _latest: LaneVector
     _latest_age: LaneVector
-    """These four are of each template's last column."""
+    """For each template's whole match: its usual score, its scores one step ago and now, and its age."""
     _direction: Singles
     _spans: LaneVector
     _count: int = 0
@@ -89,11 +94,11 @@ class Machete:
             self._older[block] = self._latest[block] = splat(FAR)
 
     def latest_score(self, template: int) -> float:
-        """Of its best match that ends now."""
+        """The score of the template's best whole match that ends at the newest step."""
         return self._latest[template // WIDTH][template % WIDTH]
 
     def step(self, first_block: int, stop_block: int) -> int:
-        """Take the path's newest step. Returns how many matches were at their best one step before."""
+        """Process the path's newest step. Returns how many matches it proposes, which ended one step ago."""
         path, self._count = self._path, 0
         stride = path.arc(path.last) - path.arc(path.last - 1)
         here, before = path.point(path.last), path.point(path.last - 1)
@@ -102,7 +107,7 @@ class Machete:
         for block in range(first_block, stop_block):
             if not any_less(self._handicaps[block], FAR):
                 self._latest[block] = splat(FAR)
-            elif len(here) == 2:  # a pointer's path is worth its own, unrolled copy of the loop
+            elif len(here) == 2:  # a constant axis count lets the compiler unroll the 2D case
                 self._advance(block, stride, 2)
             else:
                 self._advance(block, stride, len(here))
@@ -121,9 +126,9 @@ class Machete:
     def find_under_way(
         self, least_age: int, first_excluded: int, stop_excluded: int, out: Partials
     ) -> int:
-        """Fill `out` with the best few matches of `least_age` or older, and return how many.
+        """Fill `out` with the best few unfinished matches of `least_age` steps or more. Returns how many.
 
-        Each scores well, and is of a different template outside the excluded range.
+        Each scores under UNDER_WAY, and is of a different template outside the excluded range.
         """
         count, bounds = 0, self._templates.bounds
         for block in range(self.blocks):
@@ -149,7 +154,7 @@ class Machete:
 
     @inlined
     def _begun(self, block: int) -> bool:
-        """Whether its cells hold matches, and not what was there before an interruption."""
+        """Whether the block's cells are valid, and not left over from before an interruption."""
         return self._latest[block][0] < FAR
 
     @inlined
@@ -195,12 +200,13 @@ class Machete:
         self._prune(block, final_score, final_age)
 
     def _prune(self, block: int, score: Lanes, age: Lanes) -> None:
-        """Propose only a minimum that is well under the usual score (7.1.5)."""
+        """Propose only a local minimum of the score that is well under the usual score (7.1.5)."""
         self._usual[block] += (minimum(score, 4.0) - self._usual[block]) / MEMORY
         line, older, latest = self._line(block), self._older[block], self._latest[block]
         proposed_age = self._latest_age[block]
         self._latest_age[block] = minimum(age, self._path.mask)
-        if any_less(score, line):  # above the line, inflating a score changes nothing
+        # Correction only raises a score, so skip it if none is low enough.
+        if any_less(score, line):
             score *= self._correction(block)
         self._older[block], self._latest[block] = latest, score
         self._propose(
@@ -210,6 +216,7 @@ class Machete:
 
     @inlined
     def _line(self, block: int) -> Lanes:
+        """The score that a match must be under to be proposed."""
         return maximum(self._usual[block] / 2, ALWAYS_PROPOSED)
 
     @inlined

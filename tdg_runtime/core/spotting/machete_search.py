@@ -9,11 +9,13 @@ from tdg_runtime.core.spotting.searches import BurstSearch
 from tdg_runtime.core.spotting.sketches import FEWEST_STEPS, Sketches
 from tdg_runtime.core.spotting.trail import Trail
 
-CELLS_AT_ONCE = 4096  # columns times axes in one uninterrupted piece of Machete's work
+# Columns times axes in one piece of Machete's work. Higher overruns the budget by more; lower reads
+# the clock more often.
+CELLS_AT_ONCE = 4096
 
 
 class MacheteSearch:
-    """Tell it when the trail has `stepped` or `rested`, and then `work` for as long as it is `busy`."""
+    """Call `stepped` or `rested` when the trail does so, and then `work` for as long as it is `busy`."""
 
     machete: Machete
     _trail: Trail
@@ -21,7 +23,7 @@ class MacheteSearch:
     _sketches: Sketches
     _burst_search: BurstSearch
     _bursts: Ints
-    """Those that are still to be scored."""
+    """The trail's indices at which movement resumed after a rest, and that are still to be scored."""
     _blocks_at_once: int
     _next_block: int
     _proposals: int = 0

@@ -16,13 +16,15 @@ class SpottingModel:
     under_way: Partials
     """Scratch space."""
     by_machete: bool
-    """Whether it has the next three."""
+    """Whether `segments`, `sketches` and `spare` are set."""
     segments: MacheteTemplates
     sketches: Sketches
     spare: Bank
-    """Holds one path for a moment, to compare another with. A corner only just turned is no evidence."""
+    """Scratch space for the beginning of one template, for `LongerSearch`. It has no corner
+    penalty, since an unfinished path may have only just turned a corner.
+    """
     by_steps: bool
-    """Whether it has the next one."""
+    """Whether `steps` is set."""
     steps: StepTemplates
 
     def __init__(self, owner: Owner, vocabulary: Vocabulary) -> None:

@@ -1,5 +1,7 @@
-"""The hand's speed as evidence. People slow down to begin and to finish a gesture, while a chance
-likeness starts and ends anywhere. Speeds are shares of the mean over the stretch.
+"""The haste penalty, which tells gestures from chance by the hand's speed.
+
+People slow down to begin and to finish a gesture, while a chance likeness starts and ends at any
+speed. Speeds here are multiples of the mean speed over the stretch.
 """
 
 import math
@@ -7,17 +9,22 @@ import math
 from tdg_runtime.core.geometry.vectors import clamp
 from tdg_runtime.core.spotting.trail import Trail
 
-END_WINDOW = 0.04  # of a stretch's length, on each side of an end
-# The hand has surely stopped below the first speed, and counts as sweeping through no more above the second.
-CALM, RUSHED = 0.4, 2.0
-START_POWER, END_POWER = 0.5, 0.75  # people blur a gesture's start more than its end
-MOMENT = 0.1  # seconds over which the latest speed is taken
+# The speed at an end is measured over this share of the stretch's length on each side of it. Higher
+# averages a short stop away.
+END_WINDOW = 0.04
+# At or below this speed, the hand has stopped and there is no penalty. Lower misses gestures made
+# in constant motion; higher passes more chance likenesses.
+CALM = 0.4
+RUSHED = 2.0  # the penalty stops growing at this speed
+# Exponents of the penalty at each end. People blur a gesture's start more than its end, so it counts less.
+START_POWER, END_POWER = 0.5, 0.75
+MOMENT = 0.1  # seconds over which the latest speed is measured; higher is slower to see a stop
 
 
 def haste(trail: Trail, start: float, end: float, now: float, hopeful: bool) -> float:
-    """1 if the hand slowed at both arcs, and more if it swept through them.
+    """The penalty: 1 if the hand slowed at both `start` and `end`, and more if it swept through them.
 
-    It takes a while to be sure of a stop. With `hopeful`, a hand that is slow just now has stopped.
+    It takes a while to be sure of a stop. With `hopeful`, a hand that is slow now counts as stopped.
     """
     pace, window = _pace(trail, start, end), END_WINDOW * (end - start)
     at_start, at_end = (
@@ -36,6 +43,7 @@ def lingers(trail: Trail, start: float, end: float) -> bool:
 
 
 def latest_speed(trail: Trail, start: float, end: float, now: float) -> float:
+    """The speed over the last MOMENT, as a multiple of the mean speed from `start` to `end`."""
     path, index = trail.path, trail.path.last
     while index > path.first and trail.time(index) > now - MOMENT:
         index -= 1

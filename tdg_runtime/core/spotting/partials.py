@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from tdg_runtime.core.machine import Array
 
-MOST_UNDER_WAY = 6
+MOST_UNDER_WAY = 6  # unfinished matches that are kept; each may cost a comparison
 
 
 class Partial(NamedTuple):
-    """A match that has got as far as a column."""
+    """An unfinished match, which has reached `column` of its template."""
 
     template: int
     column: int
@@ -21,7 +21,7 @@ Partials = Array[Partial]
 
 
 def keep_if_among_best(found: Partial, best: Partials, count: int) -> int:
-    """Returns how many of `best` are then in use."""
+    """Insert `found` among the first `count` of `best`, sorted by score. Returns the new count."""
     slot = count
     while slot and best[slot - 1].score > found.score:
         if slot < len(best):

@@ -6,11 +6,12 @@ from tdg_runtime.core.spotting.candidates import SHARED, length
 from tdg_runtime.core.spotting.partials import Partials
 from tdg_runtime.core.spotting.spotter import Spotter
 
+# Steps that a match needs before it gives a guess. Fewer guess sooner, but also from jitter.
 FEWEST_STEPS = 6
 
 
 def stream_progress(spotter: Spotter, among: Ints, prefixes: Prefixes) -> None:
-    """Try each place at which a gesture may have begun, so that its longest account stands."""
+    """Try each place where a gesture may have begun, earliest first, so each keeps its longest match."""
     path, matches = spotter.trail.path, spotter.model.under_way
     if path.count <= FEWEST_STEPS:
         return
@@ -40,7 +41,7 @@ def _next_start(spotter: Spotter, matches: Partials, after: int) -> int:
 def _consider(
     spotter: Spotter, first: int, matches: Partials, among: Ints, prefixes: Prefixes
 ) -> None:
-    """After a rest any gesture may begin, and otherwise only one that Machete follows from there."""
+    """After a rest, try every gesture. Otherwise try only those whose match began at `first`."""
     path, vocabulary, after_rest = spotter.trail.path, spotter.model.vocabulary, False
     prefixes.bank.query.describe_span(path, path.arc(first), path.length)
     for i in range(len(spotter.trail.bursts)):

@@ -1,4 +1,4 @@
-"""Machete's own proposals, with no sifting, refining or arbitration, to compare with chapter 7."""
+"""Machete's raw proposals, with no screening, refining or arbitration, to compare with chapter 7."""
 
 from tdg_runtime.core.geometry.vectors import usable
 from tdg_runtime.core.machine import Ints, Matrix, Owner

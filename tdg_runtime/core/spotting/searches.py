@@ -1,4 +1,4 @@
-"""The three searches that would take too long in one piece. Each has a `begin` and a `step`."""
+"""Three searches that run a piece at a time: call `begin`, and then `step` while it is `active`."""
 
 from tdg_runtime.core.lanes import WIDTH
 from tdg_runtime.core.machine import Owner, new
@@ -10,20 +10,25 @@ from tdg_runtime.core.spotting.model import SpottingModel
 from tdg_runtime.core.spotting.partials import MOST_UNDER_WAY, Partials
 from tdg_runtime.core.spotting.trail import Trail
 
-END_SHIFTS = (0.08, 0.04, 0.02)  # shares of the candidate's length
-END_MOVES = ((1.0, 0.0), (-1.0, 0.0), (0.0, -1.0), (0.0, 1.0))  # of its start and its end
-NEAR_PERFECT = (
-    0.15  # of the threshold, added to both scores so that haste decides between good ones
-)
-MOST_SHIFTS = 3  # of one size, in one direction
-LONGER = 1.2  # times a candidate's length, for a gesture to hold it back
-WIDE_COLUMN = 0.05  # of a template; along a longer segment, three places are tried
+# How far `EndSearch` moves an end, coarse to fine, as shares of the candidate's length.
+END_SHIFTS = (0.08, 0.04, 0.02)
+END_MOVES = ((1.0, 0.0), (-1.0, 0.0), (0.0, -1.0), (0.0, 1.0))  # directions for (start, end)
+# Share of the threshold added to both scores when `EndSearch` compares two stretches. Without it,
+# tiny differences between near-perfect scores would outweigh the haste penalty.
+NEAR_PERFECT = 0.15
+MOST_SHIFTS = 3  # times in a row that one shift is repeated in one direction
+# A gesture under way holds a candidate back only if it will be this many times as long. Lower
+# delays more events; higher reports the beginning of a gesture as another.
+LONGER = 1.2
+# On a segment longer than this share of its template, three positions are tried instead of one.
+WIDE_COLUMN = 0.05
+LATEST_START = 0.25  # a longer gesture must have begun before this share of the candidate
 
 
 class BurstSearch:
-    """Scores all that came since a rest against every template.
+    """Scores all the movement since a rest against every template.
 
-    Machete needs several steps for each of a template's lines, which a small, quick gesture lacks.
+    This catches small, quick gestures, which lack the several steps per segment that Machete needs.
     """
 
     best: Candidate
@@ -55,7 +60,7 @@ class BurstSearch:
 
 
 class EndSearch:
-    """Looks for a candidate's true ends, by moving each while that lowers its score times its haste."""
+    """Refines a candidate's ends, by moving each for as long as that lowers score times haste penalty."""
 
     best: Candidate
     active: bool = False
@@ -121,7 +126,7 @@ class LongerSearch:
 
     def begin(self, candidate: Candidate) -> None:
         path, own = self._trail.path, self._model.vocabulary.word_of(candidate.template)
-        least_age = path.last - path.locate(candidate.start + 0.25 * length(candidate))
+        least_age = path.last - path.locate(candidate.start + LATEST_START * length(candidate))
         self._count = self._machete.find_under_way(least_age, own.first, own.stop, self._matches)
         self._length, self._next, self.found = length(candidate), 0, False
         self.active = self._count > 0

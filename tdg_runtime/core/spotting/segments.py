@@ -9,8 +9,11 @@ from tdg_runtime.core.machine import Array, Ints, LaneMatrix, LaneVector, Owner,
 from tdg_runtime.core.matching.bank import blocks_for
 from tdg_runtime.core.spotting.angular_dp import simplify
 
-TOLERANCE = 0.002  # of a path's diagonal
-MOST_COLUMNS = 64
+# Corners that stand out by less than this share of a path's diagonal are dropped. At the
+# dissertation's 0.01, curves get too few columns and Machete loses them; lower costs more columns.
+TOLERANCE = 0.002
+MOST_COLUMNS = 64  # segments in a template; each costs work at every step
+WIDENING = 1.3  # multiplies the tolerance until a template fits in MOST_COLUMNS
 IntMatrix = Array[Ints]
 
 
@@ -24,12 +27,12 @@ class MacheteTemplates:
     bounds: Ints
     directions: LaneMatrix
     columns: LaneVector
-    """How many each template has."""
+    """How many columns each template has."""
     openness: LaneVector
     closed_weight: LaneVector
     open_weight: LaneVector
     first_to_last: LaneMatrix
-    """A unit vector. It and the three before are those of eq. 7.14 to 7.16."""
+    """A unit vector. With `openness` and the two weights, these are the terms of eq. 7.14 to 7.16."""
     corners: IntMatrix
     """For each template, the indices of the points at which its columns meet."""
     _tolerance: float = TOLERANCE
@@ -51,7 +54,7 @@ class MacheteTemplates:
     def simplify(self, template: int, path: Path) -> bool:
         """False if it has too many corners, and must be tried again with a wider tolerance."""
         count = simplify(path.rows, self._tolerance * path.diagonal, self.corners[template])
-        self._tolerance = TOLERANCE if count else self._tolerance * 1.3
+        self._tolerance = TOLERANCE if count else self._tolerance * WIDENING
         set_lane(self.columns, template // WIDTH, template % WIDTH, count - 1)
         return count > 0
 
@@ -76,7 +79,7 @@ class MacheteTemplates:
 
 
 def _set_direction(row: LaneVector, lane: int, path: Path, start: int, end: int) -> float:
-    """To the unit vector from one point to another. Returns how far apart they are."""
+    """Set a lane of `row` to the unit vector from one point to another. Returns their distance."""
     gap = distance(path.points[start], path.points[end])
     for axis in range(len(row)):
         set_lane(

@@ -1,4 +1,4 @@
-"""A rough look at each proposal, which turns most away for a tenth of what Jackknife costs."""
+"""A coarse shape test that rejects most proposals, for a tenth of what Jackknife costs."""
 
 import math
 
@@ -7,9 +7,11 @@ from tdg_runtime.core.geometry.space import Space
 from tdg_runtime.core.machine import Owner, SingleCube, new
 from tdg_runtime.core.matching.query import Query
 
-STEPS = 16
-FEWEST_STEPS = 4  # of the trail; jitter lines up for fewer
-LIMIT = 0.5  # on the mean squared distance between two shapes of unit radius
+STEPS = 16  # steps that both shapes are resampled to
+FEWEST_STEPS = 4  # a proposal with fewer steps of the trail is rejected, since jitter can match it
+# The largest mean squared distance between the two shapes, each scaled to radius 1. Lower rejects
+# real gestures; higher passes more work to Jackknife.
+LIMIT = 0.5
 
 
 class Sketches:

@@ -1,4 +1,4 @@
-"""The pipeline for one stream: a trail, the searches along it, and arbitration between their finds.
+"""The pipeline for one stream: its trail, the searches along it, and the choice among their results.
 
 Time here is that of the samples. Nothing depends on when, or in how many frames, work is done.
 """
@@ -19,8 +19,12 @@ from tdg_runtime.core.spotting.searches import LongerSearch
 from tdg_runtime.core.spotting.step_search import StepSearch
 from tdg_runtime.core.spotting.trail import LONGEST_REST, Trail
 
-REST = 0.12  # seconds without a step, after which the hand has stopped
-STEP_SETTLE = 0.18  # seconds for which a match by steps waits for a better one
+# Seconds without a step, after which the hand has stopped. Lower takes slow movement for rests;
+# higher delays gestures that end in a stop.
+REST = 0.12
+# Seconds for which a candidate from `StepSearch` waits for a better one. Lower cuts gestures short;
+# higher delivers later.
+STEP_SETTLE = 0.18
 
 
 class Finding(NamedTuple):
@@ -31,7 +35,7 @@ class Finding(NamedTuple):
     last: int
     start: float
     end: float
-    """Seconds."""
+    """`start` and `end` are times, in seconds."""
 
 
 NO_FINDING = Finding(NO_CANDIDATE, 0, 0, 0.0, 0.0)
@@ -45,7 +49,7 @@ class Spotter:
     arbiter: Arbiter
     holds: Holds
     found: Finding
-    """A call leaves at most one, for the caller to take."""
+    """The gesture that the last call found, if any. The caller must take it before the next call."""
     _by_machete: MacheteSearch | None = None
     _by_steps: StepSearch | None = None
     _flicks: Flicks | None = None
@@ -81,7 +85,7 @@ class Spotter:
         return due if self._flicks is None else min(due, self._flicks.due)
 
     def consume(self, sample: Vector, t: float, moved: float, duration: float) -> None:
-        """Take a sample, once all that was due by `t` is done."""
+        """Take a sample. Everything that was due by `t` must have been done first."""
         trail, fresh = self.trail, self.trail.path.count == 0
         stepped = trail.extend(sample, t, moved, duration)
         self.holds.follow(trail.filter.smoothed, t)
@@ -103,7 +107,7 @@ class Spotter:
             self._by_machete.stepped()
 
     def fire(self, final: bool) -> None:
-        """Begin on what is due first. With `final`, no more of this path will come."""
+        """Start on the timer that is due first. With `final`, the path has ended."""
         now, last = self.due, self.trail.path.last
         if now == self._rest_due:
             self._rest_due = math.inf
@@ -153,7 +157,7 @@ class Spotter:
         if candidate.end > (path.arc(last) + path.arc(last + 1)) / 2:
             last += 1
         last = max(last, first + 1)
-        # The hand may have waited there.
+        # The hand may have rested at the first point, and that time is no part of the gesture.
         start = max(trail.time(first), trail.time(first + 1) - REST / 4)
         return Finding(candidate, first, last, start, trail.time(last))
 

@@ -1,7 +1,7 @@
 """Subsequence time warping between a stream's steps and every step of each template.
 
-A cell holds the best match that ends in its column. A score is the mean cost over the template's
-steps, so it is the share of the example that is left unexplained. Templates go 16 at a time.
+Each step of a template is a column, whose cell holds the best match that has reached it. A score is
+the mean cost per step of the template. Templates are processed 16 at a time.
 """
 
 from tdg_runtime.core.lanes import FAR, WIDTH, Lanes, any_less, if_less, maximum, minimum, splat
@@ -10,12 +10,13 @@ from tdg_runtime.core.spotting.partials import Partial, Partials, keep_if_among_
 from tdg_runtime.core.spotting.step_templates import StepTemplates
 from tdg_runtime.core.spotting.walk import Walk
 
-# Costs, chosen on half of `boxing` and of `hand`. An unrelated step costs DIRECTION.
-DIRECTION = 1.6
-MOST_POSTURE = 1.0  # so that another way of holding the hand does not rule a movement out
-STALL = 1.0  # for a step of the example that a lazier movement lacks
-SKIP = 0.1  # for a step that the movement has in addition
-WANDER = 0.7  # for each further one in a row
+# The costs of a step, chosen on half of `boxing` and of `hand`. Lowering STALL, SKIP or WANDER
+# accepts sloppier gestures, and more chance movement.
+DIRECTION = 1.6  # multiplies 1 - cos of the angle between two steps
+MOST_POSTURE = 1.0  # cap on the posture cost, so that a hand held differently can still match
+STALL = 1.0  # for a step of the example that the movement lacks
+SKIP = 0.1  # for one extra step in the movement
+WANDER = 0.7  # for each further extra step in a row
 COST, AGE, OLD_COST, OLD_AGE = range(4)  # a cell's fields; the old ones are from the step before
 
 
@@ -24,7 +25,7 @@ class StepMatcher:
 
     costs: LaneVector
     ages: LaneVector
-    """Of each template's best whole match that ends now: its summed cost, and the steps it spans."""
+    """For each template's best whole match that ends now: its summed cost, and the steps it spans."""
     _templates: StepTemplates
     _cells: LaneMatrix
 
@@ -36,7 +37,7 @@ class StepMatcher:
             self.costs[block] = splat(FAR)
 
     def advance(self, block: int, walk: Walk, oldest: int) -> None:
-        """Take the walk's last step. Matches that span over `oldest` steps before it are dropped."""
+        """Process the walk's last step. Matches that began over `oldest` steps before it are dropped."""
         templates, cells, direction, posture = (
             self._templates,
             self._cells,
@@ -75,9 +76,10 @@ class StepMatcher:
     def find_under_way(
         self, block: int, youngest: int, oldest: int, out: Partials, count: int
     ) -> int:
-        """Add to the `count` in `out` the block's unfinished matches that are under their thresholds.
+        """Add the block's unfinished matches to the `count` in `out`, and return the new count.
 
-        Each is its template's best of those with such an age, and its score is over the threshold.
+        Each template gives its best match with an age from `youngest` to `oldest`, if that is under
+        its threshold. The `score` in `out` is divided by the threshold.
         """
         templates, first = self._templates, self._templates.bounds[block]
         best, best_column, best_age = splat(FAR), splat(0.0), splat(0.0)
@@ -104,7 +106,7 @@ def _cheaper(cost: Lanes, age: Lanes, other: Lanes, other_age: Lanes) -> tuple[L
 
 @inlined
 def _dot(lanes: LaneVector, vector: Singles) -> Lanes:
-    a = b = c = d = splat(0.0)  # four sums, since each addition has to wait for the one before it
+    a = b = c = d = splat(0.0)  # four independent sums, which the processor can overlap
     for four in range(len(vector) >> 2):
         k = 4 * four
         a, b = a + lanes[k] * vector[k], b + lanes[k + 1] * vector[k + 1]

@@ -17,23 +17,31 @@ from tdg_runtime.core.spotting.step_templates import StepTemplates
 from tdg_runtime.core.spotting.trail import LONGEST_REST, Trail
 from tdg_runtime.core.spotting.walk import Walk
 
-MEMORY = 2048  # steps
+MEMORY = 2048  # steps that are remembered, and so the longest match; a power of two
 MASK = MEMORY - 1
-LAZIEST = 0.35  # of an example's steps, the fewest that are no twitch
-SIZE_MATTERS = 1.5  # times an example's steps, more or fewer, for a gesture with that option
-REUSED = 0.25  # of a gesture's steps, the last of which may also begin the next
-HOLD_SHARE = 0.5  # of a candidate, within which a match must have begun to hold it back
-# Seconds without a step, after which a match under way no longer holds a candidate back. A grab
-# rests for a second before it opens; another example of the same gesture is not worth that wait.
-RIVAL_PAUSE, TWIN_PAUSE = 1.0, 0.2
-DOUBT = 1.1  # the ratio at which a match is no evidence; these scores lie close to their thresholds
+# A match needs at least this share of its example's steps. Lower lets twitches pass; higher misses
+# small versions of a gesture.
+LAZIEST = 0.35
+# With `OPTION_SIZE_MATTERS`, a match's steps must be within this factor of the example's.
+SIZE_MATTERS = 1.5
+# The last share of a reported gesture's steps that may also begin the next. Higher finds one
+# movement twice; lower loses moves that run into each other.
+REUSED = 0.25
+# A match under way holds a candidate back only if it began before this share of it.
+HOLD_SHARE = 0.5
+# Seconds without a step, after which a match under way no longer holds a candidate back:
+RIVAL_PAUSE = 1.0  # for another gesture; a grab rests for a second before it opens
+TWIN_PAUSE = 0.2  # for another example of the same gesture, which is not worth a long wait
+# The ratio at which a match's evidence falls to 0. It is lower than in `candidates.py` because
+# scores here lie close to their thresholds.
+DOUBT = 1.1
 
 
 class StepSearch:
     """`follow` each sample, and then `work` for as long as it is `busy`."""
 
     last_step: float = -math.inf
-    """Its time."""
+    """The time of the latest step."""
     _vocabulary: Vocabulary
     _templates: StepTemplates
     _trail: Trail
@@ -42,9 +50,9 @@ class StepSearch:
     _now: float = 0.0
     _steps: int = 0
     _spent: int = 0
-    """The steps up to here can be part of no further gesture."""
+    """Steps up to this one cannot be part of a new gesture."""
     _arcs: Vector
-    """Where the trail was at each step."""
+    """The trail's arc at each step, as a ring buffer."""
     _next_block: int
     _under_way: Partials
 
@@ -91,7 +99,7 @@ class StepSearch:
         self._spent = max(self._spent, last - int(REUSED * (last - first)))
 
     def may_outdo(self, candidate: Candidate, now: float) -> bool:
-        """Whether a match is under way, over the same stretch, that would explain more."""
+        """Whether an unfinished match over the same stretch would have more evidence once it is complete."""
         if now - self.last_step > RIVAL_PAUSE:
             return False
         vocabulary = self._vocabulary
@@ -111,7 +119,7 @@ class StepSearch:
         return False
 
     def find_under_way(self, youngest: int, out: Partials) -> int:
-        """As Machete's, so ages are given in the trail's steps."""
+        """As `Machete.find_under_way`. The ages in `out` are converted to the trail's steps."""
         count, path = 0, self._trail.path
         for block in range(len(self._templates.columns)):
             count = self._matcher.find_under_way(
@@ -123,7 +131,7 @@ class StepSearch:
         return count
 
     def latest_score(self, template: int) -> float:
-        """Of its best whole match that ends now."""
+        """The score of the template's best whole match that ends at the latest step."""
         cost, columns = (
             self._matcher.costs[template // WIDTH][template % WIDTH],
             self._templates.columns_of(template),
@@ -143,9 +151,10 @@ class StepSearch:
     def _evidence(self, template: int, ratio: float) -> float:
         explained = self._templates.columns_of(template) * self._templates.gait.stride
         if self._vocabulary.config.spotter == tdg.SPOTTER_BOTH:
-            # It has to compare with Machete's.
+            # Put it on the same scale as Machete's candidates, with which it competes.
             return evidence_of(explained, ratio * MACHETE_DOUBT / DOUBT)
-        # A long example is mostly wind-up and follow-through, which the next move may supply.
+        # Length counts only by its root: a long example is mostly wind-up and follow-through, which
+        # the neighbouring moves may match by chance.
         return math.sqrt(explained) * (DOUBT - ratio)
 
     def _start(self, age: int) -> float:

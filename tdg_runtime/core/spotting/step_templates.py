@@ -18,7 +18,7 @@ class StepTemplates:
     postures: LaneMatrix
     posture_squares: LaneVector
     columns: LaneVector
-    """How many each template has. One that has none is never matched."""
+    """How many columns each template has. One with none is never matched."""
     thresholds: LaneVector
 
     def __init__(self, owner: Owner, gait: Gait, count: int) -> None:

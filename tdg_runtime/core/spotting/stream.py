@@ -8,8 +8,11 @@ from tdg_runtime.core.spotting.candidates import SHARED
 from tdg_runtime.core.spotting.intake import CLOCK_RESTART, Intake
 from tdg_runtime.core.spotting.spotter import NO_FINDING, Finding, Spotter
 
-REPLAY = 10.0  # seconds that a new pack goes back over, which is longer than nearly any gesture
-UNDECIDED = 0.7  # seconds of those in which a gesture may have ended and not yet been reported
+# Seconds of past input that a new pack goes back over; longer than nearly any gesture.
+REPLAY = 10.0
+# After a swap, a gesture is still reported if it ended within this many seconds before, since the old pack
+# may not have decided on it yet. Lower loses gestures at a swap; higher reports stale ones.
+UNDECIDED = 0.7
 
 
 class Stream:
@@ -22,11 +25,11 @@ class Stream:
     """The time up to which the backlog is known to be complete."""
     _overflowed: bool = False
     _reached: float = -math.inf
-    """The time that the spotter has got to."""
+    """The time of the last sample that the spotter has processed."""
     _history: int = 0
-    """The first position that is on the same clock as that."""
+    """The earliest backlog position that may be replayed: after any clock restart or dropped sample."""
     _replayed: int = 0
-    """The position up to which an earlier spotter had already worked."""
+    """The backlog position that the previous spotter had reached."""
     _delivered_end: float = -math.inf
     _stale_before: float = -math.inf
     _covered_until: float = -math.inf
@@ -41,7 +44,7 @@ class Stream:
 
     @property
     def unseen(self) -> int:
-        """How many wait that no spotter has had."""
+        """How many waiting items are new, and not being replayed after a swap."""
         return self.backlog.written - max(self.backlog.read, self._replayed)
 
     @property
@@ -82,7 +85,7 @@ class Stream:
         return found if found.candidate.template >= 0 and self._is_news(found) else NO_FINDING
 
     def start(self, spotter: Spotter) -> None:
-        """Begin afresh."""
+        """Start with this spotter, and discard all earlier input."""
         self.spotter, self.active, self._overflowed = spotter, True, False
         self.intake.start(spotter.model.vocabulary.space)
         self.backlog.read = self.backlog.written
@@ -91,17 +94,18 @@ class Stream:
     def change_spotter(self, spotter: Spotter) -> None:
         """Have a new pack's spotter go over the latest samples, so that no gesture is lost.
 
-        It finds what the old one has already delivered too, and `_is_news` leaves that out.
+        It also finds gestures that the old one has already delivered, which `_is_news` filters out.
         """
         old, backlog = self.spotter, self.backlog
         stale_before = (max(self._reached, self.now) if self.idle else self._reached) - UNDECIDED
         if old.arbiter.count or old.arbiter.busy:
             stale_before = min(stale_before, old.trail.time_at(old.arbiter.earliest_arc()))
-        if backlog.read >= self._replayed:  # or the old spotter was itself still catching up
+        # If the old spotter was itself still replaying, keep the limits from that swap.
+        if backlog.read >= self._replayed:
             self._replayed, self._stale_before = backlog.read, stale_before
         self._covered_until, self.spotter = self._delivered_end, spotter
         self.intake.space = spotter.model.vocabulary.space
-        # The room that `push` has left for `end` must stay free.
+        # Keep two backlog items free, for the break and reset that `Intake.end` adds.
         first, last = (
             max(self._history, backlog.oldest, backlog.written + 2 - backlog.capacity),
             backlog.read,
@@ -130,7 +134,7 @@ class Stream:
         backlog.read += 1
 
     def _break(self) -> bool:
-        """Work towards ending the path. True once all that was complete has been reported."""
+        """Do one piece of ending the path. True once every pending gesture is decided and it has ended."""
         self.spotter.holds.interrupt()
         if self.spotter.due < math.inf:
             self.spotter.fire(True)
@@ -146,6 +150,6 @@ class Stream:
         return True
 
     def _forget_the_past(self, position: int) -> None:
-        """What follows `position` may be on another clock."""
+        """Rule out replaying anything before `position`, since what follows may be on another clock."""
         self._history = position
         self._reached = self._delivered_end = self._stale_before = self._covered_until = -math.inf

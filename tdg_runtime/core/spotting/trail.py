@@ -10,28 +10,32 @@ from tdg_runtime.core.interface import SHORTEST, Config
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new
 from tdg_runtime.core.spotting.steering import Steering
 
-CAPACITY = 2048  # 15 seconds of movement at the highest rate that is kept
+CAPACITY = 2048  # points: 15 seconds at the highest rate that `Intake` passes; a power of two
 MASK = CAPACITY - 1
-# Machete skips a column for the price of one step, so steps must not become tiny: each is at
-# least as long as the hand usually goes in this many seconds.
+# Each step is at least as long as the hand usually moves in this many seconds. With tiny steps,
+# Machete could skip a column almost for free. Higher loses the detail of small gestures.
 STRIDE_TIME = 0.016
-PACE_MEMORY = 64  # samples
-LONGEST_INTERVAL = 0.1  # more time between samples is a pause, and says nothing of the pace
-SLOWEST_FRAME = 0.035  # seconds
-LONGEST_REST = 2.0  # seconds; no gesture spans a longer one
-FEWEST_DEAD_ZONES = 4  # a path no longer than this many may be drift
-BURSTS = 3  # a gesture may pause twice and still be taken whole
+MOST_STRIDE_SAMPLES = 4.0  # cap on that length, in the usual distance between two samples
+PACE_MEMORY = 64  # samples over which the hand's usual speed is averaged
+LONGEST_INTERVAL = 0.1  # seconds; a longer gap between samples is a pause, and counts as only this
+# Seconds that `arc_at` lets one step take; any more time was a rest before it.
+SLOWEST_FRAME = 0.035
+# Seconds without a step that end all matches, so no gesture can pause for longer.
+LONGEST_REST = 2.0
+# A gesture must be longer than this many dead zones. Lower lets drift pass; higher misses small gestures.
+FEWEST_DEAD_ZONES = 4
+BURSTS = 3  # rests that are remembered, so a gesture may pause twice and still be scored whole
 
 
 class Trail:
     path: Path
-    """Its indices count up for ever, and it has no break in it."""
+    """The path since the last break. Its indices only count up."""
     filter: PitchPipe
     player: Player
     dead_zone: float = 0.0
     """How far the hand must move to make a step."""
     bursts: Ints
-    """Where it last left a rest, the oldest first."""
+    """The last few indices at which movement resumed after a rest, the oldest first."""
     _all_bursts: Ints
     _least_size: float
     _space: Space
@@ -78,19 +82,22 @@ class Trail:
         self.path.first = self.path.last + 1
 
     def extend(self, sample: Vector, t: float, moved: float, duration: float) -> bool:
-        """Take a sample that is `moved` and `duration` from the last. True if it made a step."""
+        """Take a sample, with its distance and seconds from the previous one. True if it made a step."""
         path, point = self.path, sample
         fresh = path.count == 0
         if self._steered:
             self._steering.follow(sample, self.player, fresh, duration)
             point = self._steering.point
         self.filter.update(point)
-        jitter = self.filter.noise * (math.sqrt(2 * len(point)) + 2)  # between two still samples
+        # How far noise alone moves a point.
+        jitter = self.filter.noise * (math.sqrt(2 * len(point)) + 2)
         self._usual_distance += (moved - self._usual_distance) / PACE_MEMORY
         self._usual_duration += (
             min(duration, LONGEST_INTERVAL) - self._usual_duration
         ) / PACE_MEMORY
-        stride = self._usual_distance * min(STRIDE_TIME / max(self._usual_duration, 1e-9), 4.0)
+        stride = self._usual_distance * min(
+            STRIDE_TIME / max(self._usual_duration, 1e-9), MOST_STRIDE_SAMPLES
+        )
         self.dead_zone = max(jitter, stride)
 
         arc = 0.0
@@ -108,11 +115,11 @@ class Trail:
         return not fresh
 
     def unfiltered(self, sample: Vector) -> Vector:
-        """The point that `extend` has just made of it."""
+        """The unfiltered point for the sample that was just given to `extend`."""
         return self._steering.point if self._steered else sample
 
     def note_burst(self) -> None:
-        """The last step came after a rest."""
+        """Record that the last step came after a rest."""
         bursts = self._all_bursts
         for i in range(1, BURSTS if len(self.bursts) == BURSTS else 0):
             bursts[i - 1] = bursts[i]
@@ -123,7 +130,7 @@ class Trail:
         self.bursts = self._all_bursts[:0]
 
     def long_enough(self, first: int) -> bool:
-        """Whether the path from that index on is held, and is more than drift."""
+        """Whether the trail still holds index `first`, and the path since then is longer than drift."""
         path = self.path
         return first >= path.first and path.length - path.arc(first) > self.shortest
 
@@ -131,11 +138,11 @@ class Trail:
         return self._times[index & MASK]
 
     def sample(self, index: int) -> Vector:
-        """As the device gave it."""
+        """The raw sample at an index of the path."""
         return self._samples[index & MASK]
 
     def arc_at(self, t: float) -> float:
-        """A step that follows a rest is taken to be made in its last moment."""
+        """The arc reached at time `t`. A step after a rest is assumed to take only the last SLOWEST_FRAME."""
         path = self.path
         first, last = path.first, path.last
         if not self.time(first) < t < self.time(last):

@@ -9,11 +9,13 @@ from tdg_runtime.core.machine import Ints, Owner, Singles, Vector, new
 
 SIZE_MEMORY = 1.0  # seconds over which a body's size is averaged, since trackers stretch bones
 SAME_INSTANT = 1 / 120  # seconds that a sample counts for if it shares its time with the last
-MOST_STEPS = 24  # in one sample; any more is a jump
-# The weights below were chosen on half of `boxing` and of `hand`. A joint's movement has weight 1.
-BODY_TRAVEL, HAND_TRAVEL = 0.3, 0.6  # for the movement of all joints together
+MOST_STEPS = 24  # steps that one sample may make; a longer move is a tracking jump
+# The weights below were chosen on half of `boxing` and of `hand`. A joint's movement about the
+# centre has weight 1. `Gait.spans` says what a span is.
+BODY_TRAVEL, HAND_TRAVEL = 0.3, 0.6  # for the movement of the joints' centre
 SPAN = 1.5  # for a change in one of a hand's spans
-JOINT_POSTURE, SPAN_POSTURE = 0.85, 2.9  # for where the joints are, and how wide the spans
+JOINT_POSTURE = 0.85  # for the joints' positions, in the posture cost
+SPAN_POSTURE = 2.9  # for the spans' lengths, in the posture cost
 
 
 class Gait:
@@ -24,14 +26,15 @@ class Gait:
     """The length of a step."""
     joints: int
     spans: int
-    """A hand has one for each joint: its distance from one a third of the way round.
+    """How many spans there are: one per joint for a hand, otherwise 0.
 
-    They follow the fingers whichever way the wrist is turned.
+    A span is the distance from a joint to the one a third of the list further on. Spans show how
+    the fingers move whichever way the wrist is turned.
     """
     bones: Ints
     """For each joint, the one that it is joined to."""
     radius_per_bone: float = 1.0
-    """A body's radius over the length of all its bones, which no posture changes."""
+    """A body's usual radius over its total bone length, which gives a size that posture does not change."""
 
     def __init__(self, owner: Owner, space: Space) -> None:
         self.space, self.joints = space, space.vectors - 1 if space.device.has_joints else 0
@@ -40,7 +43,7 @@ class Gait:
 
     @property
     def axes(self) -> int:
-        """Of a step's direction."""
+        """The number of coordinates in a step's direction."""
         return self.space.axes + self.spans
 
     @property
@@ -55,14 +58,14 @@ class Gait:
 
 
 class Walk:
-    """`follow` each point, and then `step` for as long as it is `behind`."""
+    """Call `follow` for each point, and then `step` for as long as it is `behind`."""
 
     direction: Singles
-    """Of the last step, as a unit vector."""
+    """The direction of the last step, as a unit vector."""
     posture: Singles
-    """Where that left the joints. It is empty for a device that has none."""
+    """The joints and spans after the last step. It is empty for a device with no joints."""
     target: Vector
-    """Where the movement has got to, smoothed and in units of the body's size."""
+    """The latest point, smoothed and in units of the body's size. Steps move towards it."""
     _gait: Gait
     _here: Vector
     _gap: float = 0.0
@@ -84,7 +87,7 @@ class Walk:
         return self._gap >= self._gait.stride
 
     def follow(self, point: Vector, duration: float, fresh: bool) -> bool:
-        """Take a point of the gait's space, which if `fresh` begins a path. False at a jump."""
+        """Take a point of the gait's space. `fresh` means that it begins a new path. False at a jump."""
         target, measured = self.target, self._measured
         duration = duration if duration > 0 else SAME_INSTANT
         if self._gait.joints:
@@ -121,7 +124,8 @@ class Walk:
         self._size += (size - self._size) * min(duration / SIZE_MEMORY, 1.0)
         to_size = 1 / max(self._size, math.sqrt(TINY))
         travel = (HAND_TRAVEL if gait.spans else BODY_TRAVEL) * to_size / gait.space.gains[0]
-        for axis in range(3):  # summed from its moves, so that a change of size moves nothing
+        # Add up scaled moves, since scaling the position would make it jump when the size changes.
+        for axis in range(3):
             out[axis] = 0.0 if fresh else out[axis] + (point[axis] - self._centre[axis]) * travel
             self._centre[axis] = point[axis]
         to_mean = to_size / math.sqrt(gait.joints)
