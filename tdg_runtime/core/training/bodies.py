@@ -13,8 +13,10 @@ from tdg_runtime.core.geometry.vectors import (
 )
 from tdg_runtime.core.machine import Cube, Ints, Matrix, Owner, Vector, new, width
 
-TALLER = 1.5  # times its extent in y, for a body's z to be up
-TRUNK_SWAY = 0.01  # of a body's radius; the stillest joint counts as moving this much
+TALLER = 1.5  # z is taken as up if a body extends this many times as far in z as in y
+# Every joint counts as swaying by at least this share of the body's radius, so that one very still
+# joint does not decide the heading alone.
+TRUNK_SWAY = 0.01
 
 
 def plan_joints(scratch: Owner, space: Space, clips: Cube) -> None:
@@ -30,7 +32,8 @@ def plan_joints(scratch: Owner, space: Space, clips: Cube) -> None:
         posture = postures[clip]
         for joint in range(len(origins)):
             copy(clips[clip][0][origins[joint] : origins[joint] + each], posture[joint])
-        space.size = centre_and_radius(posture, centre)  # the first clip's stays
+        # The loop runs backwards, so clip 0's size is kept.
+        space.size = centre_and_radius(posture, centre)
         for joint in range(len(origins)):
             for axis in range(3):
                 posture[joint][axis] -= centre[axis]
@@ -51,7 +54,7 @@ def plan_joints(scratch: Owner, space: Space, clips: Cube) -> None:
 
 
 def find_the_front(scratch: Owner, space: Space, starts: Matrix, variances: Vector) -> None:
-    """The joints that move least, which are the trunk's, tell the heading."""
+    """Set `space.front` and `space.side`. The joints that move least, the trunk's, count most."""
     front, column = new(space, Vector, space.axes), new(scratch, Vector, len(starts))
     weights, total = new(scratch, Vector, space.vectors), 0.0
     for v in range(1, space.vectors):
@@ -74,7 +77,10 @@ def find_the_front(scratch: Owner, space: Space, starts: Matrix, variances: Vect
 
 
 def _tracked(scratch: Owner, clips: Cube, each: int) -> Ints:
-    """Where in a sample each begins. A joint that never moves is not tracked, unless most never do."""
+    """The index in a sample of each tracked joint.
+
+    A joint that never moves is taken as untracked. If half or more never move, all are kept.
+    """
     first = clips[0][0]
     joints = len(first) // each
     origins, count = new(scratch, Ints, joints), 0
@@ -107,7 +113,7 @@ def _median(scratch: Owner, postures: Cube) -> Matrix:
 
 
 def _pair_up(scratch: Owner, space: Space, posture: Matrix, partners: Ints) -> None:
-    """For each joint, find the one on the other side of the body, which is widest from side to side."""
+    """Fill `partners` with each joint's mirror image. The body's widest level axis is left to right."""
     a, b, count = space.turn_from, space.turn_towards, len(posture)
     across = difference = 0.0
     for joint in range(count):

@@ -31,14 +31,14 @@ class Chance:
 
     @inlined
     def normal(self) -> float:
-        """Nearly so, as the sum of four random bytes, at a tenth of the cost."""
+        """Roughly a standard normal: the sum of four random bytes, at a tenth of the cost of a true one."""
         bits = self._bits()
         total = (bits & 255) + (bits >> 8 & 255) + (bits >> 16 & 255) + (bits >> 24)
         return (total - _BYTE_SUM_MEAN) / _BYTE_SUM_DEVIATION
 
     @inlined
     def _bits(self) -> int:
-        """32 of them: a counter that steps by the golden ratio, scrambled by MurmurHash3's constants."""
+        """32 random bits: a counter that steps by the golden ratio, scrambled by MurmurHash3's constants."""
         self._counter = bits = (self._counter + 0x9E3779B9) & _BITS
         bits = ((bits ^ bits >> 16) * 0x85EBCA6B) & _BITS
         bits = ((bits ^ bits >> 13) * 0xC2B2AE35) & _BITS

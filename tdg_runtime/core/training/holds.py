@@ -14,11 +14,11 @@ from tdg_runtime.core.matching.poses import (
 from tdg_runtime.core.matching.vocabulary import Vocabulary
 from tdg_runtime.core.training.pack import Example
 
-MOST_OTHERS = 200  # postures that are no pose
+MOST_OTHERS = 200  # limit on the non-poses that are kept, since each is compared at every hold
 
 
 class PoseFinder:
-    """`study` each example, `decide` on each gesture, `allocate`, and `add` each of `postures`."""
+    """`study` each example, `decide` on each gesture, `allocate`, and `add` each index under `postures`."""
 
     _vocabulary: Vocabulary
     _templates: Ints
@@ -28,7 +28,7 @@ class PoseFinder:
     _held: Ints
     _held_count: int = 0
     _others: Matrix
-    """Postures that examples begin in, before they move."""
+    """Non-poses: the postures that examples begin in, before they move."""
     _other_count: int = 0
     _probe: Vector
 
@@ -52,11 +52,11 @@ class PoseFinder:
         return self._other_count // MOST_OTHERS + 1
 
     def study(self, index: int, example: Example, points: Matrix, template: int) -> None:
-        """`points` are all of its samples, and `template` is its first."""
+        """`points` are all the example's samples, converted. `template` is its first template."""
         start, stop = longest_hold(points)
         posture, self._templates[index] = self._postures[index], template
         median_posture(self, points[start:stop], posture)
-        # A hand that waits where it began, and where it ends, is only idle.
+        # A hold at the start, or back in the starting posture at the end, is idling and not a pose.
         copy(posture, self._probe)
         copy(points[0][:3], self._probe)
         returned = start > 0 and stop == len(points) and not wavered(self._probe, points[0])
@@ -75,7 +75,7 @@ class PoseFinder:
             self._vocabulary.templates[each].motionless = frozen
 
     def decide(self, gesture: int, options: int, first: int, stop: int) -> None:
-        """Its examples are those from `first` to `stop - 1`."""
+        """Decide whether a gesture is a pose. Its examples are those from `first` to `stop - 1`."""
         templates, word = self._vocabulary.templates, self._vocabulary.words[gesture]
         held = (
             quantile(self._shares[first:stop], 0.5) > HELD_SHARE

@@ -43,9 +43,10 @@ from tdg_runtime.core.training.ways import count_ways
 
 
 class Learner:
-    """Each stage is a method that is called until it returns true.
+    """Each stage is a method that does one piece of work, and is called until it returns True.
 
-    A stage is a row of loops, and `_turn` gives it the next turn of whichever loop is under way.
+    Generators do not compile. So a stage writes its loops as a chain of `if self._turn(count)`
+    branches, and each call runs one iteration of the first loop that is not finished.
     """
 
     model: Model
@@ -117,7 +118,7 @@ class Learner:
             self._stage, self._loop, self._turns = stage + 1, 0, 0
 
     def _turn(self, count: int) -> bool:
-        """Whether the stage's next loop, of `count` turns, has the next one. Its number is then `_index`."""
+        """Stands for a loop of `count` iterations. True if this call should run iteration `_index` of it."""
         self._asked += 1
         if self._asked <= self._loop:
             return False
@@ -224,7 +225,7 @@ class Learner:
             self._separation.measure(self._index)
         elif self._turn(len(model.vocabulary.templates)):
             if not self._thresholds.vary(self._index):
-                self._turns -= 1
+                self._turns -= 1  # repeat this template
         elif self._turn(len(model.vocabulary.templates)):
             self._thresholds.outline(self._index)
         elif self._turn(len(model.vocabulary.templates)):
@@ -251,7 +252,7 @@ class Learner:
         return False
 
     def _scale_words(self) -> bool:
-        """Now that all thresholds are known."""
+        """Recompute each gesture's handicaps, now that all thresholds are known."""
         if not self._turn(self.model.pack.count):
             return True
         self.model.vocabulary.weigh(self._index, 1.0)
@@ -293,7 +294,7 @@ class Learner:
             return True
         elif self._turn(len(templates)):
             if not model.spotting.segments.simplify(self._index, templates[self._index].path):
-                self._turns -= 1
+                self._turns -= 1  # repeat this template
         elif self._turn(1):
             model.spotting.segments.allocate()
         elif self._turn(len(templates)):

@@ -9,7 +9,7 @@ from tdg_runtime.core.machine import Matrix, Vector, inlined, width
 from tdg_runtime.core.training.chance import Chance
 
 STEPS = 128
-MOST_REFLECTIONS = 3
+MOST_REFLECTIONS = 3  # random reflections that turn a donor; more add cost with many axes
 
 
 def fill_steps(path: Path, points: Matrix, steps: Matrix) -> None:
@@ -22,8 +22,8 @@ def fill_steps(path: Path, points: Matrix, steps: Matrix) -> None:
 
 
 def mince(own: Matrix, donor: Matrix, chance: Chance, out: Matrix) -> None:
-    """Fill `out` from its first point on: `own`, with a run of the donor's steps in it."""
-    # Handwriting is dense in detail, so a narrower graft takes it as far from its class.
+    """Fill `out`, after its first point, with `own` in which a run of steps is replaced by the donor's."""
+    # 2D gestures are dense in detail, so a shorter replacement changes them as much (9.2.2).
     narrowest = 1 if width(own) <= 2 else STEPS // 3
     graft = chance.between(narrowest, narrowest + 2 * STEPS // 3)
     first, backwards = chance.between(0, STEPS - graft + 1), chance.sign() < 0
@@ -37,7 +37,7 @@ def mince(own: Matrix, donor: Matrix, chance: Chance, out: Matrix) -> None:
 
 
 def splice(own: Matrix, donor: Matrix, chance: Chance, out: Matrix) -> None:
-    """Fill `out` from its first point on: a random piece of `own`, and then one of the donor (9.2.1)."""
+    """Fill `out`, after its first point, with a random piece of `own` and then of the donor (9.2.1)."""
     kept = chance.between(STEPS // 4, 3 * STEPS // 4)
     own_first, donor_first = chance.between(0, STEPS - kept + 1), chance.between(0, kept + 1)
     for i in range(STEPS):
@@ -45,7 +45,7 @@ def splice(own: Matrix, donor: Matrix, chance: Chance, out: Matrix) -> None:
 
 
 def turn_at_random(own: Matrix, chance: Chance, normal: Vector, out: Matrix) -> None:
-    """A donor for a gesture that is alone in its pack: itself, facing another way."""
+    """Make a donor for a pack's only gesture: the gesture itself, randomly rotated or reflected."""
     axes, sign = width(own), chance.sign()
     shift = chance.between(0, axes) if axes > MOST_REFLECTIONS + 1 else 0
     for i in range(STEPS):

@@ -10,17 +10,17 @@ from tdg_runtime.core.training.pack import KEPT_ATTEMPTS, Example, Pack
 
 
 class Model:
-    """A pack with no gestures gives one that is `empty`, and has none of the last four fields."""
+    """If it is `empty`, then `vocabulary`, `prefixes`, `classifier` and `spotting` are not set."""
 
     pack: Pack
     examples: Array[Example]
-    """Each gesture's own, followed by the attempts at it."""
+    """Each gesture's own examples, followed by its confirmed attempts."""
     example_starts: Ints
-    """Where each gesture's begin, and at the end how many there are."""
+    """The index in `examples` at which each gesture begins, followed by the total."""
     several: bool = False
     """Whether any example has several strokes, one after another."""
     parts: Parts | None = None
-    """Their beginnings, for a session that has `strokes`."""
+    """The unfinished forms of those examples. Only for a session that has `strokes`."""
     vocabulary: Vocabulary
     prefixes: Prefixes
     classifier: StrokeClassifier

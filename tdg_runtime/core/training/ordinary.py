@@ -8,9 +8,11 @@ from tdg_runtime.core.spotting.spotter import Spotter
 from tdg_runtime.core.spotting.stream import Stream
 from tdg_runtime.core.training.pack import Example, Examples
 
-MARGIN = 0.9  # a threshold goes to this share of what would have fired
-FLOOR = 0.55  # of the first threshold; any lower, and the gesture itself would seldom pass
-PASSES = 3  # a false gesture that is put down may have hidden another
+# A threshold is lowered to this share of the false gesture's score. Lower also stops similar
+# movement, but misses more real gestures.
+MARGIN = 0.9
+FLOOR = 0.55  # the lowest share of the original threshold; below it, the gesture would seldom pass
+PASSES = 3  # passes over the movement, since removing one false gesture may uncover another
 
 
 class OrdinaryLearner:
@@ -18,7 +20,7 @@ class OrdinaryLearner:
     _all: Examples
     _stream: Stream
     _cautions: Vector
-    """For each gesture, as they will be in the next pass."""
+    """Each gesture's `Word.caution` for the next pass."""
     _movement: Example | None
     _next: int = 0
     _passes: int = 0

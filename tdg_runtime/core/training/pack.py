@@ -22,14 +22,16 @@ from tdg_runtime.core.machine import (
 from tdg_runtime.core.matching.chords import made_at_once
 from tdg_runtime.core.training.ways import count_ways
 
-KEPT_ATTEMPTS = 3  # at each gesture, the latest
+# The latest confirmed attempts that each gesture keeps. More follow a player's style more slowly,
+# and each adds templates.
+KEPT_ATTEMPTS = 3
 
 
 class Example:
     ink: Ink
     timed: bool
     fingerprint: float = 0.0
-    """The same for examples that have the same points, and hardly ever otherwise."""
+    """A hash of its points, to recognise the same example in another pack."""
     next: "Example | None" = None
 
     def __init__(self, owner: Owner, times: Vector, points: Matrix, breaks: Ints) -> None:
@@ -56,7 +58,7 @@ class Example:
         )
 
     def clock(self, index: int, device: Device) -> float:
-        """Seconds since its first sample."""
+        """Seconds from its first sample to sample `index`."""
         return (
             self.ink.times[index] - self.ink.times[0] if self.timed else index / device.usual_rate
         )
@@ -66,7 +68,7 @@ class Example:
         return Example(owner, ink.times[: ink.count if self.timed else 0], ink.points, ink.breaks)
 
     def moves(self, device: Device) -> bool:
-        """Joints need not, since they may hold a pose."""
+        """Whether it moves enough to be an example. One with joints always does, since it may be a pose."""
         travel, points = 0.0, self.ink.points
         for i in range(1, len(points)):
             travel += sample_distance(device, points[i], points[i - 1])
@@ -134,7 +136,7 @@ class Pack:
     beta: float
     """How many times as bad a miss is as a false gesture."""
     count: int = 0
-    """Of its gestures."""
+    """The number of gestures."""
     gestures: Array[Gesture]
     ordinary: Examples
     examples: int = 0
@@ -161,7 +163,7 @@ class Pack:
         self.count += 1
 
     def add_example(self, times: Vector, points: Matrix, breaks: Ints) -> None:
-        """To the last gesture."""
+        """Add an example to the last gesture."""
         require(self.count > 0, tdg.ERROR_ORDER)
         gesture = self.gestures[self.count - 1]
         templates = self._templates + count_ways(gesture.options, len(breaks) > 0)
@@ -179,7 +181,7 @@ class Pack:
     def checked(self, times: Vector, points: Matrix, breaks: Ints) -> Example:
         require(len(points) <= tdg.MOST_POINTS, tdg.ERROR_LIMIT)
         example = Example(self, times, points, breaks)
-        # Without times it may have been written down, with a spike as one corner.
+        # An untimed example may be a list of corners typed by hand, in which a spike is intended.
         if example.timed and self._device.may_stray:
             example.ink.drop_strays()
             example.take_fingerprint()
@@ -197,7 +199,10 @@ class Pack:
         return -1
 
     def inherit_attempts(self, old: "Pack") -> None:
-        """Attempts stay with a gesture that has kept its first example, unless they are examples now."""
+        """Copy the old pack's attempts to each gesture that still has its old first example.
+
+        Attempts that have since become examples are left out.
+        """
         for i in range(old.count):
             before = old.gestures[i]
             attempt, first = before.attempts.first, before.examples.first

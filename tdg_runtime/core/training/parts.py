@@ -1,4 +1,4 @@
-"""Takes a pack's gestures of several strokes apart, to know which drawings may not be finished."""
+"""Splits gestures of several strokes into parts, so that an unfinished drawing can be recognised."""
 
 from tdg_runtime.core.geometry.ink import Ink, stroke_span
 from tdg_runtime.core.geometry.vectors import clamp, evenly
@@ -9,12 +9,17 @@ from tdg_runtime.core.training.pack import Example
 from tdg_runtime.core.training.variants import VariantMaker
 from tdg_runtime.core.training.ways import nth_way
 
-MOST_EXAMPLES = 6  # of one gesture
-MOST_PARTS = 2048  # each sixteen add some microseconds to a stroke
-ANY_ORDER = 4  # strokes; a drawing of more may only be begun from either end
-USUAL_WAIT = 0.6  # seconds with the pen up, for an example that has no times
-# A timed one waits this many times its longest pause, and within these seconds. Chosen on half of `mmg`.
-PATIENCE, SHORTEST_WAIT, LONGEST_WAIT = 3.0, 0.45, 1.5
+MOST_EXAMPLES = 6  # examples of one gesture that are split; more use up MOST_PARTS sooner
+MOST_PARTS = 2048  # in a pack; every 16 add some microseconds to each stroke
+# Up to this many strokes, every subset is a part. With more there would be too many, so only the
+# first few strokes or the last few are.
+ANY_ORDER = 4
+USUAL_WAIT = 0.6  # seconds to wait for the next stroke, if the example has no times
+# With times, wait this multiple of the example's longest pause, within the limits below. Longer
+# waits delay events; shorter ones split slow writers' drawings. Chosen on half of `mmg`.
+PATIENCE = 3.0
+SHORTEST_WAIT = 0.45  # seconds
+LONGEST_WAIT = 1.5  # seconds
 
 
 class PartFinder:
@@ -25,7 +30,7 @@ class PartFinder:
     _variants: VariantMaker
     _templates: Ints
     _numbers: Ints
-    """For each part, its template and which of that one's parts it is."""
+    """For each part: its template, and its number among that template's parts."""
     _ink: Ink
 
     def __init__(self, owner: Owner, model: Model, variants: VariantMaker) -> None:
@@ -34,7 +39,11 @@ class PartFinder:
         self._ink = Ink(self, 0, model.vocabulary.space.axes)
 
     def choose(self, template: int, first_examples: bool) -> None:
-        """Go over all the templates for their first examples, and again for the rest, while there is room."""
+        """List a template's parts, while there is room.
+
+        It is called for all templates with `first_examples`, and then again without, so that every
+        gesture gets some parts before MOST_PARTS is reached.
+        """
         own = self._model.vocabulary.templates[template]
         examples, wanted, first = self._model.examples_of(own.gesture), False, 0
         if not own.several or own.together:
@@ -65,7 +74,7 @@ class PartFinder:
             if _holds(len(breaks) + 1, self._numbers[index], stroke):
                 start, stop = stroke_span(breaks, len(points), stroke)
                 self._ink.extend(example.ink.times[:0], points[start:stop], breaks[:0])
-        if self._ink.count:  # placing may have made its points too large to use
+        if self._ink.count:  # conversion may have made all its points too large to use
             wait = _wait_for(example)
             parts.add(self._ink.points, self._ink.breaks, self._templates[index], wait)
 
@@ -75,6 +84,7 @@ def _count_parts(strokes: int) -> int:
 
 
 def _holds(strokes: int, part: int, stroke: int) -> bool:
+    """Whether part number `part` of a drawing with this many `strokes` includes `stroke`."""
     if strokes <= ANY_ORDER:
         return (part + 1) >> stroke & 1 == 1
     return (stroke if part % 2 else strokes - 1 - stroke) <= part // 2

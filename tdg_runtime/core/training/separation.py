@@ -12,7 +12,7 @@ from tdg_runtime.core.matching.clouds import Clouds
 from tdg_runtime.core.training.model import Model
 from tdg_runtime.core.training.variants import VariantMaker
 
-MOST_GESTURES = 64
+MOST_GESTURES = 64  # a larger pack is sampled evenly, since the cost grows with the square
 
 
 class Separation:
@@ -21,7 +21,7 @@ class Separation:
     count: int
     of_paths: float = 0.0
     of_ink: float = 0.0
-    """Each is 0 if there is nothing to measure."""
+    """The separation by path scores and by cloud scores. Each is 0 if there is nothing to measure."""
     _model: Model
     _variants: VariantMaker
     _moving: Ints

@@ -8,16 +8,19 @@ from tdg_runtime.core.geometry.vectors import copy
 from tdg_runtime.core.machine import Cube, Matrix, Owner, Vector, new
 from tdg_runtime.core.training.bodies import find_the_front, plan_joints
 
-MOST_STUDIED, FRAMES = 48, 12  # examples, and frames of each
-LEVER = 0.5  # what a controller's turning counts for, beside its moving
+MOST_STUDIED = 48  # examples that are sampled from the pack, which bounds the time taken
+FRAMES = 12  # frames that are sampled from each
+# Weight of a controller's rotation: its unit axes are scaled to this share of its position's
+# typical spread. Higher makes the way it is held matter more.
+LEVER = 0.5
 
 
 class SpaceLearner:
-    """Give `clip` each of `count` examples, `plan`, `place` each clip, and `weigh`."""
+    """Call `clip` for each of `count` examples, then `plan`, `place` for each clip, and `weigh`."""
 
     count: int
     stride: int
-    """Every so manyth example is studied."""
+    """One example in every `stride` is studied."""
     _space: Space
     _clips: Cube
     _variances: Vector
@@ -91,7 +94,7 @@ class SpaceLearner:
 
 
 def _add_hands(space: Space, kind: int, first: int, stride: int) -> None:
-    """A vector at every `stride` coordinates. In a mirror, two controllers change places."""
+    """Add a vector at every `stride` coordinates. For a mirrored player, two controllers swap."""
     device = space.device
     handheld = device.kind == tdg.DEVICE_CONTROLLER or device.kind == tdg.DEVICE_ROTATION
     pair = handheld and device.dimensions == 2 * stride

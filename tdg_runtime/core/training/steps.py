@@ -1,4 +1,4 @@
-"""Walks each example in equal steps, for `StepSearch`, and gives it a threshold there."""
+"""Cuts each example into equal steps for `StepSearch`, and sets its threshold for that search."""
 
 import math
 
@@ -14,22 +14,30 @@ from tdg_runtime.core.training.pack import Example
 from tdg_runtime.core.training.variants import VariantMaker
 from tdg_runtime.core.training.ways import Way, nth_way
 
-STEPS_IN_REACH = 10.0  # of the pack's usual gesture
-FEWEST_IN_REACH = 3.0  # of its smallest, for whose sake steps may be up to three times as short
-MOST_COLUMNS = 512  # a longer template is matched by its last so many steps
-BONE_FRAMES = 24
-SCATTER = 0.618  # whose multiples fall evenly through an example
-# The threshold, chosen on half of `boxing` and of `hand`, and on single joints of theirs as controllers.
-BODY_THRESHOLD, HAND_THRESHOLD = 1.12, 1.76  # a hand's score holds more for posture
-CHANCE = (
-    1.25  # over the root of the axes, the share taken off, since few axes often agree by chance
-)
-FEWEST_AXES = 3
-USUAL_COLUMNS, LONGEST = 25, 3.0  # the second is the most times the first that count
-LENGTH_POWER = 0.2  # a long match is less often chance
-COUNT_POWER = -0.1  # of a gesture's templates, each of which has its own chance of a false match
-MOST_COUNTED = 26
-STRICTNESS_POWER = 0.12  # of beta; unrelated movement scores only twice what a good match does
+# Steps in the reach of the pack's typical gesture, where reach is the furthest distance from the
+# start. More see finer detail, but also more noise, and cost more.
+STEPS_IN_REACH = 10.0
+FEWEST_IN_REACH = 3.0  # steps are shortened so that the smallest gesture's reach has this many
+MOST_SHORTENING = 3  # but by at most this factor, since every template gets more columns
+MOST_COLUMNS = 512  # steps; a longer template loses its beginning
+BONE_FRAMES = 24  # frames sampled from the pack to work out which joints are connected
+SCATTER = 0.618  # multiples of the golden ratio spread those frames evenly through an example
+
+# The rest make up the threshold (see `_threshold`). They were chosen on half of `boxing` and of
+# `hand`, and on single joints from those sets standing in for controllers.
+BODY_THRESHOLD = 1.12  # starting value; higher misses fewer gestures, and finds more false ones
+HAND_THRESHOLD = 1.76  # higher, since a hand's score includes more posture cost
+# Few axes often agree by chance, so the threshold is multiplied by 1 - CHANCE / sqrt(axes).
+CHANCE = 1.25
+FEWEST_AXES = 3  # fewer axes count as this many, which keeps that factor well above 0
+USUAL_COLUMNS = 25  # a template of this many usual steps has a length of 1
+LONGEST = 3.0  # cap on that length
+LENGTH_POWER = 0.2  # exponent of the length: a long match is less often chance, so it may be looser
+# Exponent of the number of a gesture's templates, each of which adds a chance of a false match.
+COUNT_POWER = -0.1
+MOST_COUNTED = 26  # cap on that number
+# Exponent of beta. It is small because unrelated movement scores only twice what a good match does.
+STRICTNESS_POWER = 0.12
 
 
 class StepLearner:
@@ -41,7 +49,7 @@ class StepLearner:
     _walk: Walk
     _strictness: float
     _furthest: Matrix
-    """For each two joints, the furthest apart that they get."""
+    """For each pair of joints, the furthest apart that they get."""
     _origin: Vector
     _reaches: Vector
     """For each gesture, the furthest that an example gets from its start."""
@@ -58,14 +66,14 @@ class StepLearner:
         self._reaches = new(self, Vector, model.pack.count)
 
     def study_bones(self, frame: int) -> None:
-        """One of `BONE_FRAMES`."""
+        """Update `_furthest` from one of the `BONE_FRAMES` frames."""
         point = self._frame(frame)
         for a in range(len(self._furthest)):
             for b in range(len(self._furthest)):
                 self._furthest[a][b] = max(self._furthest[a][b], joint_distance(point, a, b))
 
     def join_bones(self) -> None:
-        """A joint is joined to the one that it never gets far from."""
+        """Connect each joint to the one that always stays nearest to it."""
         gait, radii, lengths = self._templates.gait, 0.0, 0.0
         for a in range(gait.joints):
             nearest = math.inf
@@ -97,7 +105,7 @@ class StepLearner:
         for gesture in range(len(self._reaches)):
             if self._reaches[gesture]:
                 stride = min(stride, self._reaches[gesture] / FEWEST_IN_REACH)
-        self._templates.gait.stride = max(stride, self._usual_stride / 3)
+        self._templates.gait.stride = max(stride, self._usual_stride / MOST_SHORTENING)
 
     def count(self, template: int) -> None:
         if self._measured and self._model.vocabulary.templates[template].traced:
@@ -118,7 +126,8 @@ class StepLearner:
             return vocabulary.templates[template].thresholds.stream
         axes = gait.axes
         for v in range(gait.space.vectors):
-            axes -= 3 * (gait.space.kinds[v] >= UP)  # a hand turns as it moves, so that adds little
+            # A rotation mostly follows the movement, so its axes do not count.
+            axes -= 3 * (gait.space.kinds[v] >= UP)
         threshold = HAND_THRESHOLD if gait.spans else BODY_THRESHOLD
         threshold *= 1 - CHANCE / math.sqrt(max(axes, FEWEST_AXES))
         length = min(steps * gait.stride / (USUAL_COLUMNS * self._usual_stride), LONGEST)
@@ -127,7 +136,10 @@ class StepLearner:
         return threshold * math.pow(length, LENGTH_POWER) * crowd * self._strictness
 
     def _go_through(self, template: int, first_kept: int) -> tuple[int, float]:
-        """Its steps and its reach. They are put in the templates from `first_kept` on, unless that is -1."""
+        """Walk a template's example, and return its step count and reach.
+
+        Unless `first_kept` is -1, also store its steps from that one on as the template's columns.
+        """
         space, walk, example, way = (
             self._templates.gait.space,
             self._walk,
@@ -163,7 +175,7 @@ class StepLearner:
         return nth_way(self._model.pack.gestures[own.gesture].options, own.several, own.way)
 
     def _frame(self, frame: int) -> Vector:
-        """One of `BONE_FRAMES` points from all through the pack."""
+        """One of `BONE_FRAMES` points that are spread through the whole pack."""
         model, point = self._model, self._origin[: self._templates.gait.space.axes]
         samples = model.examples[evenly(frame, BONE_FRAMES, model.example_count)].ink.points
         model.vocabulary.space.place(samples[int(frame * SCATTER % 1 * len(samples))], False, point)
@@ -171,7 +183,7 @@ class StepLearner:
 
 
 def _face_the_front(space: Space, points: Matrix) -> None:
-    """A body that faces the front at any moment has only twisted, as for a side kick, and is left alone."""
+    """Turn an example to the front, unless it faces the front at some moment, as in a side kick."""
     for i in range(len(points)):
         if clear_turn(space.heading_of(points[i : i + 1])) == 0:
             return

@@ -12,19 +12,24 @@ from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, width
 from tdg_runtime.core.training.chance import Chance
 
-VARIANCE = 0.25  # of GPSR's intervals
+VARIANCE = 0.25  # of the random intervals between GPSR's points; the dissertation's value (8.2)
+# Points that GPSR removes, to cut corners. In the dissertation, more spoiled the variants (8.2).
 REMOVALS = 2
-MOST_POINTS = 256  # that a count rule gives
-WARP_POINTS, WAVES = 128, 6
-PACE = 0.3  # the deviation of the logarithm by which a part of a path is lengthened
-DRIFT = 0.1  # radians, the deviation of its course
-MOST_SHEARS = 8  # other axes that lean into each; a body's 63 would cost eight times as much
-OUTLINE_POINTS = 33
+MOST_POINTS = 256  # the most points that a count rule may give
+WARP_POINTS = 128  # points in a warped variant
+WAVES = 6  # cosine waves that make up each distortion; more give faster wiggles
+# Standard deviation of the log factor by which `warp` lengthens a part of a path. Raising this or
+# DRIFT makes variants differ more, which loosens the learned thresholds.
+PACE = 0.3
+DRIFT = 0.1  # standard deviation, in radians, of the change that `warp` makes to the direction
+# Other axes that `slant` mixes into each; all 63 of a body would cost eight times as much.
+MOST_SHEARS = 8
+OUTLINE_POINTS = 33  # points from which a path's centre, radius and total turning are measured
 _WAVES = np.cos(np.pi * np.outer(np.linspace(0, 1, WARP_POINTS), np.arange(1, WAVES + 1)))
 
 
 class Synthesiser:
-    """`study` a path. Each way of varying it then leaves a `variant`, which `slant` and `settle` finish."""
+    """`study` a path, make a `variant` by `warp` or `resample_stochastically`, then `slant` and `settle`."""
 
     chance: Chance
     variant: Matrix
@@ -74,7 +79,7 @@ class Synthesiser:
         self.settle()
 
     def optimal_count(self, rule: int, device: Device) -> int:
-        """How many points give variants that look like people's (8.2), or that score like them (9.3.2)."""
+        """GPSR's point count, for variants that look like people's (8.2) or score like them (9.3.2)."""
         path = self._path
         density = path.length / self._diagonal
         if rule == tdg.COUNT_RULE_SCORES:
@@ -82,11 +87,12 @@ class Synthesiser:
             count = terms[0] + terms[1] * density + terms[2] * angle + terms[3] * density * angle
             return min(max(round(clamp(count, 0, MOST_POINTS)), 5), MOST_POINTS)  # eq. 9.16
         closedness = 1 - distance(path.points[0], path.points[path.last]) / self._diagonal
+        # Eq. 8.9.
         exponent = 1.67 + 0.29 * density + 1.42 * closedness
         return min(max(round(math.exp(min(exponent, math.log(MOST_POINTS)))), 16), MOST_POINTS)
 
     def total_turning(self) -> float:
-        """In radians."""
+        """The sum of the angles by which the path turns, in radians."""
         total, points = 0.0, self._outline
         for i in range(2, len(points)):
             a, b = distance(points[i - 2], points[i - 1]), distance(points[i - 1], points[i])
@@ -137,7 +143,7 @@ class Synthesiser:
                     point[axis] += self._gains[wave][axis] * _WAVES[i, wave]
 
     def begin(self, count: int) -> Matrix:
-        """A variant of this many points to fill in, the first of which is the origin."""
+        """Start a variant of `count` points, with the first at the origin, for the caller to fill in."""
         self.variant = self._points[:count]
         fill(self.variant[0], 0.0)
         return self.variant

@@ -15,9 +15,11 @@ from tdg_runtime.core.training.thresholds import STRICTNESS_POWER
 from tdg_runtime.core.training.variants import VariantMaker
 from tdg_runtime.core.training.ways import count_ways, nth_way
 
-# A size may differ by these log ratios with no penalty. The second is for a device with a scale.
-SIZE_SLACK, SCALE_SLACK = 0.15, 0.35
-HIGHEST_THRESHOLD = 1e20  # accepts anything, and is still far below a template that is switched off
+# Size may differ from the example's by these log ratios with no penalty. Lower rejects more
+# attempts for their size alone.
+SIZE_SLACK = 0.15  # with `OPTION_SIZE_MATTERS`: about 16%
+SCALE_SLACK = 0.35  # otherwise, on a device that `has_scale`: about 42%
+HIGHEST_THRESHOLD = 1e20  # accepts anything, but stays far below FAR, which switches a template off
 
 
 class TemplateMaker:
@@ -76,7 +78,7 @@ class TemplateMaker:
         self._gesture += self._way == 0 and self._example == 0
 
     def finish(self, gesture: int, beta: float) -> None:
-        """Give a gesture its slack in size, and the thresholds that are not learned."""
+        """Set how much a gesture's size may vary, and any thresholds that are fixed instead of learned."""
         vocabulary, config = self._model.vocabulary, self._config
         word = vocabulary.words[gesture]
         options = self._model.pack.gestures[gesture].options

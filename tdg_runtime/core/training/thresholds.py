@@ -1,5 +1,8 @@
-"""Thresholds that follow the pack: how much each example varies, how intricate it is, how many are
-like it, and how far apart the gestures are.
+"""Learns each template's thresholds from the pack alone.
+
+They depend on how much the example's synthetic variants differ from it (its spread), how much it
+bends (intricacy), how many examples are like it (its crowd), and how far apart the gestures are
+(separation). A higher threshold misses fewer gestures, and accepts more false ones.
 
 The constants were fitted on half of the people or gestures of each set in docs/figures.md.
 """
@@ -19,42 +22,57 @@ from tdg_runtime.core.training.separation import Separation
 from tdg_runtime.core.training.synthesis import MOST_POINTS, Synthesiser
 
 # An example's spread is the mean score of its variants.
-VARIANTS = 24
-MOST_VARIED = 6  # examples of one gesture; each other one takes the spread of the one before it
-END_CUT = 0.1  # of a variant's length, the most that it lacks at either end
-LEAST_SPREAD = 1e-3
+VARIANTS = 24  # per example; more give a steadier spread, but take longer to learn
+MOST_VARIED = 6  # examples of one gesture that are varied; the others copy the previous spread
+# Up to this share of a variant is cut off each end, as people start and stop unevenly.
+END_CUT = 0.1
+LEAST_SPREAD = 1e-3  # floor on a variant's score, so that no threshold becomes 0
 
-# A stroke must be told from other gestures, taught or not. Its threshold is
-# STROKE * spread ** SPREAD_POWER * separation ** SEPARATION_POWER, on a surface.
+# A stroke must be told apart from other gestures, taught or not. On a surface, its threshold is
+# STROKE * spread ** SPREAD_POWER * separation ** SEPARATION_POWER.
 STROKE, SPREAD_POWER, SEPARATION_POWER = 0.52, 0.24, 0.45
-USUAL_SEPARATION = 4.2  # times the root of the spread; it stands in for a pack of one gesture
-CLOSEST = 0.6  # of the usual separation, so that twins do not shut each other out
-FURTHEST_ON_A_SURFACE, FURTHEST = 1.3, 8.0  # of the usual; drawn shapes differ in finer ways
-HIGHEST = 0.88  # unrelated paths begin to score under 1
-INK, USUAL_INK_SEPARATION = 0.29, 0.28  # the same for clouds, whose spread is not measured
+# The expected separation is this times the root of the spread. A pack of one gesture uses it as it is.
+USUAL_SEPARATION = 4.2
+# A measured separation counts as at least this share of the expected one. Otherwise near-identical
+# gestures would make every threshold too strict.
+CLOSEST = 0.6
+# It counts as at most these multiples. The limit on a surface is lower, since untaught shapes there
+# can differ from taught ones in small details.
+FURTHEST_ON_A_SURFACE, FURTHEST = 1.3, 8.0
+HIGHEST = 0.88  # cap on a stroke's threshold, since unrelated paths can score just under 1
+# For clouds, whose spread is not measured, the threshold is INK * separation ** SEPARATION_POWER.
+INK = 0.29
+USUAL_INK_SEPARATION = 0.28  # the expected separation of clouds
 
-# A piece of a stream must be told from chance, which often traces a simple path and seldom an
-# intricate one. Its threshold is STREAM * intricacy ** INTRICACY_POWER, on a surface.
+# A stretch of a stream must be told apart from ordinary movement, which often traces a simple path
+# and seldom an intricate one. On a surface, its threshold is STREAM * intricacy ** INTRICACY_POWER.
 STREAM, INTRICACY_POWER = 0.22, 0.55
-OFF_A_SURFACE = 2.6  # times that, since chance has more ways to go wrong in more axes
-INTRICACY_STEPS = 48  # intricacy is the mean squared bend over two of these
-LEAST_INTRICACY = 0.1  # that of a straight line
-SIMPLE = 0.35  # an intricacy, as of an L or a triangle
-# Haste counts for more with a simple path: by the power INTRICATE over its intricacy, to HASTE_POWER.
+# Multiplies that for other devices, since chance matches are rarer with more axes.
+OFF_A_SURFACE = 2.6
+# A path is cut into this many steps; intricacy is its mean squared bend over two.
+INTRICACY_STEPS = 48
+LEAST_INTRICACY = 0.1  # added to every intricacy, so that a straight line's threshold is not 0
+# The intricacy of an L or a triangle. If an example in a crowd is below it, the whole crowd takes
+# the lowest intricacy, since any more is only wobble.
+SIMPLE = 0.35
+# A path with less intricacy than INTRICATE is easily traced by chance, so its haste penalty is
+# raised to the power (INTRICATE / intricacy) ** HASTE_POWER.
 INTRICATE, HASTE_POWER = 0.5, 0.4
 
-# Each of a crowd of like examples covers some of the variation, so each must accept less.
-CROWD_REACH = 1.5  # times its threshold, within which another example is in its crowd
-NEAR_COPY = 0.15  # of its threshold; a nearer one adds little, and counts in proportion
-LARGEST_CROWD = 12.0
-CROWD_POWER = -0.17  # of its size: 0.76 for five, as the simulation in 9.1.2.1 also gives
-MOST_FELLOWS = 6 * WIDTH  # templates about an example's own that are looked at
+# Each example in a crowd covers some of the gesture's variation, so each must accept less.
+# Otherwise adding examples would add false gestures.
+CROWD_REACH = 1.5  # another example is in the crowd if it scores under this many thresholds
+# One that scores under this share of the threshold is a near copy, and counts in part.
+NEAR_COPY = 0.15
+LARGEST_CROWD = 12.0  # cap on a crowd's size, so that thresholds stop shrinking
+CROWD_POWER = -0.17  # exponent of the size: 0.76 for five, as the simulation in 9.1.2.1 also gives
+MOST_FELLOWS = 6 * WIDTH  # neighbouring templates that are compared, which bounds the cost
 
-STRICTNESS_POWER = 0.35  # of beta. The strictest pack gets 0.57 of the usual threshold
+STRICTNESS_POWER = 0.35  # exponent of beta: the strictest pack gets 0.57 of the usual threshold
 
 
 class ThresholdLearner:
-    """`vary` each template until that is done, `outline` each, and then `settle` each."""
+    """For each template, call `vary` until it returns True. Then `outline` each, and `settle` each."""
 
     _vocabulary: Vocabulary
     _strictness: float
@@ -63,7 +81,7 @@ class ThresholdLearner:
     _outline: Query
     _spreads: Vector
     _intricacies: Vector
-    """For each template."""
+    """`_spreads` and `_intricacies` have one value for each template."""
     _made: int = 0
 
     def __init__(self, owner: Owner, vocabulary: Vocabulary, beta: float) -> None:
@@ -88,10 +106,12 @@ class ThresholdLearner:
         return self._made == 0
 
     def outline(self, template: int) -> None:
+        """Measure a template's intricacy."""
         self._outline.describe(self._vocabulary.templates[template].path)
         self._intricacies[template] = self._outline.bends(2)[1] + LEAST_INTRICACY
 
     def settle(self, template: int, separation: Separation) -> None:
+        """Set a template's thresholds."""
         vocabulary, own = self._vocabulary, self._vocabulary.templates[template]
         if own.straight and own.traced:
             line = LINE_THRESHOLD * self._strictness
@@ -112,14 +132,13 @@ class ThresholdLearner:
             stream * (1.0 if vocabulary.space.device.on_a_surface else OFF_A_SURFACE), stroke
         )
         scale = math.pow(crowd, CROWD_POWER)
-        stream *= math.pow(
-            scale, own.haste_power**2
-        )  # a crowd of simple paths catches most by chance
+        # A crowd of simple paths catches most by chance, so its threshold shrinks further.
+        stream *= math.pow(scale, own.haste_power**2)
         scale, stream = scale * self._strictness, stream * self._strictness
         vocabulary.set_thresholds(template, Thresholds(stroke * scale, ink * scale, stream))
 
     def _for_drawings(self, spread: float, separation: Separation) -> tuple[float, float]:
-        """The thresholds for a stroke and for ink, were it its gesture's only example."""
+        """The thresholds for a stroke and for a cloud, as if this were the gesture's only example."""
         device = self._vocabulary.space.device
         furthest = FURTHEST_ON_A_SURFACE if device.on_a_surface else FURTHEST
         apart = _near_usual(separation.of_paths, USUAL_SEPARATION * math.sqrt(spread), furthest)
@@ -132,8 +151,7 @@ class ThresholdLearner:
     def _crowd(self, template: int, stroke: float) -> tuple[float, float]:
         """How many of its gesture's examples are like it, itself included, and their least intricacy.
 
-        Counting them all would punish a gesture that can be drawn in several ways. What a simple one
-        has in intricacy over its fellows is only a wobble.
+        Counting all the examples would penalise a gesture that can be drawn in several ways.
         """
         vocabulary, bank, crowd = self._vocabulary, self._vocabulary.bank, 1.0
         word = vocabulary.word_of(template)
@@ -175,5 +193,5 @@ class ThresholdLearner:
 
 
 def _near_usual(measured: float, usual: float, furthest: float) -> float:
-    """`measured` is 0 in a pack of one gesture."""
+    """`measured`, kept within limits around `usual`. It is 0 in a pack of one gesture, which gets `usual`."""
     return clamp(measured, CLOSEST * usual, furthest * usual) if measured else usual

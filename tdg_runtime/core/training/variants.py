@@ -8,13 +8,13 @@ from tdg_runtime.core.machine import Matrix, Owner, new
 from tdg_runtime.core.training.pack import Example
 from tdg_runtime.core.training.ways import Way
 
-ROUND_STEPS = 128  # in a closed path that is begun somewhere else
+ROUND_STEPS = 128  # steps that a closed path is resampled to when its start is moved
 
 
 class VariantMaker:
     _space: Space
     _samples: Matrix
-    """The example in hand, without its idle ends."""
+    """The current example, without its idle ends."""
     _reversed: Path
     _placed: Path
     _path: Path
@@ -32,7 +32,7 @@ class VariantMaker:
         )
 
     def placed(self, example: Example, player: Player) -> Matrix:
-        """All of its samples as points, which last until the next call."""
+        """All the example's samples, converted to points. The next call overwrites them."""
         self._placed.reserve(example.ink.count)
         self._space.place_all(example.ink.points, player, self._placed.points)
         return self._placed.points[: example.ink.count]
@@ -56,7 +56,7 @@ class VariantMaker:
             space.turn(path.rows, -space.heading_of(path.points[:1]))
         if way.start and path.count > 1:
             self._begin_at(way.start)
-        if path.count < 2:  # it holds a pose, and its path only fills its place
+        if path.count < 2:  # a pose has no movement, so give it a dummy path
             for axis in range(space.axes):
                 path.points[0][axis], path.points[1][axis] = 0.0, 1.0
             path.trace(path.points[:2])

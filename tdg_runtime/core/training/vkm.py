@@ -12,25 +12,28 @@ from tdg_runtime.core.matching.vocabulary import Template, Vocabulary
 from tdg_runtime.core.training.mincer import STEPS, fill_steps, mince, splice, turn_at_random
 from tdg_runtime.core.training.synthesis import MOST_POINTS, Synthesiser
 
-SAMPLES = 1500  # of each kind, however large the pack is
-MOST_SEEDS = 60
-FLAT_PEAK = 0.01  # of F-beta, within which thresholds are as good as the best
-CROWD_REACH = 2.5  # times the plain threshold, within which examples count as one crowd
+SAMPLES = 1500  # synthetic variants, and as many near misses; more are steadier but slower to learn
+MOST_SEEDS = 60  # examples that they are made from; a larger pack is sampled evenly
+FLAT_PEAK = 0.01  # thresholds whose F-beta is within this of the best count as equally good
+# Examples are in one crowd if they score under this many times the threshold at beta 1.
+CROWD_REACH = 2.5
 # What to scale the threshold by for a crowd of 1, 2, ... examples, by the simulation in 9.1.2.1.
 # tests/test_stages.py runs it.
 CROWD_SCALES = (1.3375, 1.15, 1.1, 1.075, 1.025, 0.9875, 0.9, 0.9, 0.9, 0.8875)
 LEAST_THRESHOLD = 1e-9
-LENIENCY = 1.5  # whoever draws a stroke means something by it, so it needs less proof than a stream
+# Strokes get this many times the threshold of streams. A drawn stroke is meant as a gesture, so it
+# needs less proof.
+LENIENCY = 1.5
 
 
 class VoightKampff:
-    """Learns from the moving examples as they are. Each of its methods is a stage of `Learner`."""
+    """Learns one threshold from the examples that move. `Learner` calls each public method in turn."""
 
     examples: int = 0
     seeds: int
     """How many of the examples are varied."""
     samples: int
-    """Of both kinds together."""
+    """The number of variants and near misses together."""
     _vocabulary: Vocabulary
     _firsts: Ints
     """Each example's first template."""
@@ -110,7 +113,7 @@ class VoightKampff:
                 )
 
     def separate(self, step: int, beta: float) -> None:
-        """In three steps."""
+        """Find the threshold in three calls, with `step` 0, 1 and 2: sort each list of scores, then cut."""
         if step < 2:
             sort(self._negatives if step else self._positives)
         elif self.samples:
@@ -118,9 +121,9 @@ class VoightKampff:
             self._reach = CROWD_REACH * best_cut(self._positives, self._negatives, 1.0)
 
     def set_threshold(self, index: int) -> None:
-        """Of one example's templates. It shrinks with the number of its fellows that lie near it.
+        """Set the thresholds of one example's templates. They shrink with the number of similar examples.
 
-        Counting all of a gesture's examples would punish one that can be drawn in several ways.
+        Counting all of a gesture's examples would penalise one that can be drawn in several ways.
         """
         bank, own, vocabulary = self._bank, self._example(index), self._vocabulary
         block = index - index % WIDTH

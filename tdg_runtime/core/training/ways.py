@@ -6,8 +6,9 @@ from typing import NamedTuple
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.geometry.space import Player
 
+# Rotations, and starting points, that an option adds. More fit more closely, but each is a template.
 TURNS = STARTS = 16
-OF_EACH = 12  # turns and starts, for a gesture that allows both
+OF_EACH = 12  # of each if a gesture has both options, since their product is the template count
 
 
 class Way(NamedTuple):
