@@ -23,7 +23,7 @@ def _array(context: Any, builder: Any, kind: Any, data: Any, shape: Sequence[Any
 
 
 def _parts(builder: Any, kind: Any, array: Any) -> list[Any]:
-    """Its address, and then its shape."""
+    """An array's address, followed by the length of each dimension."""
     return [builder.extract_value(array, i) for i in range(kind.depth + 1)]
 
 
@@ -84,7 +84,7 @@ def _block(builder: Any, sig: Any, args: Any) -> Any:
 
 
 def _in_glue(function: Any, result: Any) -> None:
-    """`function` is the C function of the same name."""
+    """Compile calls of `function` into calls of `tdg_glue_<its name>` in glue.c."""
 
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         name = f"tdg_glue_{function.__name__}"
@@ -119,7 +119,7 @@ def _present(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 def _saturate(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    """LLVM leaves `int(x)` undefined for NaN and for huge numbers, unless asked for this."""
+    """Convert a float to an int with clamping. LLVM's plain cast is undefined for NaN and huge numbers."""
     name = f"llvm.fptosi.sat.i{target.bitwidth}.f{source.bitwidth}"
     return emit.call(builder, name, context.get_value_type(target), value)
 

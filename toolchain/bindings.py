@@ -17,7 +17,7 @@ _RECORDS: dict[str, Any] = {
     if isinstance(each, type) and issubclass(each, ctypes.Structure)
 }
 _CONSTANTS = {name: value for name, value in vars(interface).items() if name.isupper()}
-# By C's type: Godot's, its member of a `Slot`, and C#'s.
+# For each C type: Godot's type, the member of `Slot` in godot.c, and C#'s type.
 _KINDS = {
     "int64_t ": ("GD_INT", "i", "long"),
     "double ": ("GD_FLOAT", "d", "double"),
@@ -28,10 +28,9 @@ _KINDS = {
 
 
 def godot_methods() -> str:
-    """The end of `godot.c`."""
-    calls = [
-        each for each in _CALLS if each.__name__ != "close_session"
-    ]  # freeing the object does that
+    """The C code that is appended to `godot.c`: a wrapper for each call, and the table of methods."""
+    # Godot closes a session by freeing its object.
+    calls = [each for each in _CALLS if each.__name__ != "close_session"]
     lines = [*map(_godot_fields, _RECORDS.values()), *map(_godot_call, calls)]
     table = ", ".join(map(_godot_method, calls))
     return "\n".join(
@@ -91,7 +90,7 @@ def _fields(record: Any) -> Iterator[tuple[str, tuple[str, str, str]]]:
 
 
 def _kinds(function: Function) -> list[str]:
-    """Of its parameters, without the session."""
+    """The C types of a function's parameters, without the session."""
     kinds = (kind.removeprefix("const ") for kind, *_ in parameters_of(function))
     return [kind for kind in kinds if kind != _SESSION]
 

@@ -1,4 +1,4 @@
-"""What gets built where. Work is kept in `build/core/`, under a digest of all that went into it."""
+"""Builds the libraries, wheels and generated files. Results are cached in `build/core/`, by source hash."""
 
 import hashlib
 import os
@@ -18,7 +18,10 @@ TARGET_VARIABLE = "TDG_TARGET"  # tells the build hook which system's wheel to m
 
 
 def library_for(name: str, *, checked: bool = False, quick: bool = False) -> Path:
-    """A `quick` library is for this very processor, and takes a third of the time."""
+    """Build a target's library unless it is cached, and return its path.
+
+    A `quick` one runs only on this machine's processor, and builds in a third of the time.
+    """
     target = TARGETS[name]._replace(processors=("native",)) if quick else TARGETS[name]
     library = _folder() / f"{name}{'-checked' * checked}{'-quick' * quick}" / target.library
     if not library.exists():
@@ -32,7 +35,7 @@ def refresh(checked: bool = False) -> Path:
     path = (ROOT / "build" / "checked" if checked else NATIVE) / built.name
     if not (path.exists() and path.read_bytes() == built.read_bytes()):
         path.parent.mkdir(exist_ok=True)
-        # A running program keeps the file that it has loaded, so that one is replaced and not written to.
+        # Replace the file instead of overwriting it, since a running program may have it loaded.
         Path(shutil.copy(built, path.with_suffix(".new"))).replace(path)
     return path
 

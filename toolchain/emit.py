@@ -13,9 +13,9 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from tdg_runtime.core.interface import ERROR_INTERNAL, ERROR_MEMORY
 from toolchain.kinds import ADDRESS, INT
 
-# numba's own statuses go down to -3. Ours travel up the stack the same way, offset to lie below.
+# Our error codes travel up the stack as numba statuses. numba's own go down to -3, so ours get this offset.
 STATUS_OFFSET = -100
-CHECKED = "TDG_CHECKED_BUILD"  # in the environment of the process that translates
+CHECKED = "TDG_CHECKED_BUILD"  # environment variable that turns on bounds checks during translation
 
 Generate = Callable[[Any, Any, Any, Sequence[Any]], Any]
 
@@ -51,13 +51,13 @@ def call(builder: Any, name: str, result: Any, *args: Any) -> Any:
 
 
 def fail_unless(builder: Any, condition: Any, code: Any) -> None:
-    """Leave every function up to the host's call, which returns `code`."""
+    """Unless `condition` holds, return through every caller, so that the host's call returns `code`."""
     with builder.if_then(builder.not_(condition), likely=False):
         builder.ret(builder.trunc(builder.add(code, INT(STATUS_OFFSET)), ir.IntType(32)))
 
 
 def check(builder: Any, condition: Callable[[], Any]) -> None:
-    """A condition that only the bounds-checked build tests."""
+    """Fail with ERROR_INTERNAL unless `condition` holds, in the bounds-checked build only."""
     if os.environ.get(CHECKED):
         fail_unless(builder, condition(), INT(ERROR_INTERNAL))
 

@@ -15,7 +15,9 @@ void *calloc(size_t, size_t), free(void *);
 #include <windows.h>
 #endif
 
-/* Each allocation has an owner, and is freed with it. Its data starts on a cache line. */
+/* Each allocation has an owner, and is freed with it. Its Block lies just before its data, which starts
+ * on a cache line. `child` is the first block that it owns, `next` is its sibling, `link` is the pointer
+ * that points to it, and `start` is what calloc returned. */
 typedef struct Block { struct Block *child, *next, **link; void *start; int64_t size; } Block;
 #define BLOCK(data) ((Block *)(data) - 1)
 #define LARGEST_BLOCK (INT64_C(1) << 31)
@@ -93,7 +95,7 @@ __attribute__((constructor)) static void pick_width(void) {
     unsigned a, b, c, d, saved = 0, more = 0;
     __cpuid(1, a, b, c, d);
     if (!HAS(c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C | bit_MOVBE)) return;
-    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0)); /* the registers that the system keeps */
+    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0)); /* the vector registers that the OS saves */
     __get_cpuid_count(7, 0, &a, &more, &c, &d);
     if (HAS(saved, 0x06) && HAS(more, bit_AVX2 | bit_BMI | bit_BMI2)) width = 1;
     if (width && HAS(saved, 0xE6) &&

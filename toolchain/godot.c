@@ -54,7 +54,7 @@ static Slot number_in(const void *variant, int type) {
     return slot;
 }
 
-/* The caller's Variant keeps the items alive, and shares them with our copy. */
+/* A packed array's data. It outlives our copy of the array, since the caller's Variant shares it. */
 static void *items_in(const void *variant, int type) {
     Value array;
     from_variant(type)(&array, variant);

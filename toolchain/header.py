@@ -122,7 +122,7 @@ def _c_type(kind: Any) -> str:
 
 
 def parameters_of(function: Function) -> Iterator[tuple[str, str, bool]]:
-    """Each one's C type, its name, and whether it may be null."""
+    """For each parameter: its C type, its name, and whether it may be null."""
     for name, hint in hints_of(function).items():
         if name != "return":
             written = inspect.signature(function).parameters[name].annotation
@@ -139,7 +139,7 @@ def _without_none(hint: Any) -> Any:
 
 
 def _handle(function: Function) -> str:
-    """The type of the object that it makes, which C gets through one more parameter."""
+    """The C type of the object that a function returns, or "". C gets it through an `out` parameter."""
     kind = kind_of(hints_of(function)["return"])
     return _c_type(kind) if isinstance(kind, Instance) else ""
 
@@ -154,7 +154,11 @@ def _prototype(function: Function) -> str:
 
 
 def _dispatcher(function: Function, widths: list[str]) -> str:
-    """numba's functions take a place for their result and one for an exception, and return a status."""
+    """The C source of one exported function.
+
+    A numba function takes pointers for its result and for an exception, and returns a status. Both
+    0 and -2 (it returned `None`) mean success.
+    """
     parameters, name = list(parameters_of(function)), f"tdg_{function.__name__}"
     kinds = ", ".join(re.sub(r".*\*", "const void *", kind) for kind, *_ in parameters)
     arguments = ", ".join(each for _, each, _ in parameters)

@@ -1,4 +1,4 @@
-"""Machine code for `core/lanes.py`: each operation is one on a vector of LLVM's."""
+"""Machine code for `core/lanes.py`: each operation becomes an LLVM vector operation."""
 
 import operator
 from collections.abc import Callable

@@ -12,7 +12,7 @@ from toolchain.header import dispatchers, header
 from toolchain.targets import Target
 from toolchain.translate import WIDTH_MARK
 
-_TUNING = {"x86_64_v4": "-prefer_256_bit"}  # lanes are 512 bits wide anyway
+_TUNING = {"x86_64_v4": "-prefer_256_bit"}  # use AVX-512's full width, which 16 lanes fill
 # What the core may call on Android. Anything else fails the link.
 _BIONIC = {
     "libc.so": "calloc clock_gettime free memcpy memmove memset",
@@ -27,7 +27,7 @@ def zig(*arguments: object) -> None:
 
 
 def link(ir: str, target: Target, library: Path, checked: bool) -> None:
-    """A processor called "native" is this machine's."""
+    """Compile `ir` for each of the target's processors, and link `library`. "native" is this machine's."""
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as threads:
         scratch, shared = (
             Path(folder),
@@ -64,7 +64,7 @@ def link(ir: str, target: Target, library: Path, checked: bool) -> None:
 
 
 def _link_for_android(compiler: list[str], objects: Iterable[Path], built: Path) -> None:
-    """zig has no copy of Android's libraries, so the link is against stand-ins with their names."""
+    """zig has no copy of Android's libraries, so link against stubs that export the same names."""
 
     def compiled(source: Path) -> Path:
         zig(*compiler, "-O2", "-fno-builtin", "-w", "-c", source, "-o", source.with_suffix(".o"))

@@ -68,7 +68,7 @@ def declare_class(cls: type) -> None:
 
 
 def _typed_call(function: Function, args: Any, keywords: Any, bound: bool) -> Any:
-    """If `bound`, the arguments leave out `self`."""
+    """The numba signature of a call. If `bound`, the arguments leave out `self`."""
     declared, python = signature_of(function), inspect.signature(function)
     python = python.replace(parameters=list(python.parameters.values())[bound:])
     python.bind(*args, **keywords)
@@ -96,7 +96,7 @@ def _layout(context: Any, cls: type) -> Any:
 
 
 def _field(context: Any, builder: Any, cls: type, instance: Any, name: str) -> tuple[Any, Any, str]:
-    """Its address, its type, and the region of memory that it alone lies in."""
+    """A field's address, its type, and an alias region of its own (see `emit._tag`)."""
     emit.check(builder, lambda: cgutils.is_not_null(builder, instance))
     struct = builder.bitcast(instance, _layout(context, cls).as_pointer())
     address = cgutils.gep_inbounds(builder, struct, 0, list(fields_of(cls)).index(name))
@@ -161,6 +161,7 @@ def _set(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
 
 def _to_owner(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
     if target != OWNER:
+        # Any object may be passed as an `Owner`. No other cast between classes is allowed.
         raise TypeError(f"A {source} is no {target}.")
     return value
 
@@ -179,7 +180,7 @@ def _same(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 def install() -> None:
-    # Left to itself, numba makes `None` and an object into an optional, which is no plain pointer.
+    # By default numba unifies `None` and an object as an Optional. The core needs a nullable pointer.
     types.NoneType.unify = lambda _, context, other: other if isinstance(other, Address) else None
     infer_getattr(_Attributes)
     lower_getattr_generic(Instance)(_get)

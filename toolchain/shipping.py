@@ -13,7 +13,8 @@ PLATFORMS = {
     "linux": ("linux-x86_64",),
     "android": ("android-arm64",),
 }
-_FAT_MAGIC, _FAT_ALIGNMENT = 0xCAFEBABE, 14  # a power of two: Apple silicon's pages are 16 KB
+_FAT_MAGIC = 0xCAFEBABE  # marks a universal Mach-O file
+_FAT_ALIGNMENT = 14  # parts are aligned to 2 ** 14 bytes, Apple silicon's page size
 
 
 def archive(library_for: Callable[[str], Path]) -> bytes:

@@ -5,16 +5,16 @@ import sys
 import sysconfig
 from typing import NamedTuple
 
-X86_LEVELS = ("x86_64_v2", "x86_64_v3", "x86_64_v4")  # as `pick_width` in glue.c counts them
+X86_LEVELS = ("x86_64_v2", "x86_64_v3", "x86_64_v4")  # in the order of `width` in glue.c
 
 
 class Target(NamedTuple):
     triple: str
     processors: tuple[str, ...]
-    """The library has a copy of the core for each."""
+    """The library has a copy of the core for each of these processors."""
     library: str
     wheel_tag: str
-    """Empty if it is only for games."""
+    """Empty for a target that has no wheel, and is only shipped in games."""
 
 
 TARGETS = {

@@ -21,7 +21,9 @@ from toolchain import arrays, emit, lanes, objects
 from toolchain.objects import Function
 
 WIDTH_MARK = "_VECTOR_WIDTH"
-"""Ends each entry point's name, so that one library can hold a copy for each kind of processor."""
+"""A placeholder at the end of each entry point's name. Linking replaces it with a processor's name,
+so that one library can hold a copy of the core for each.
+"""
 _INTERPRETED_ONLY = ("machine", "lanes")
 _MOST_PROCESSES = 4  # each takes seconds to start numba
 
