@@ -192,3 +192,11 @@ def test_stochastic_resampling_is_used_only_when_it_is_asked_for(town):
     ]
     np.testing.assert_array_equal(variants[0], variants[1])
     assert len(variants[2]) <= 22
+
+
+def test_straight_examples_do_not_loosen_the_bent_ones_beside_them():
+    x, pack = np.linspace(0, 200, 30), GesturePack()
+    for i in range(12):
+        pack.add("slash", np.c_[x, 80 * (i % 2) * np.sin(x / 200 * np.pi) + i * x / 100])
+    assert named(pack, np.c_[x, 75 * np.sin(x / 200 * np.pi)]) == "slash"
+    assert named(pack, [(0, 0), (0, 200), (200, 200), (200, 0)]) is None

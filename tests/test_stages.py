@@ -20,14 +20,14 @@ from tdg_runtime.core.matching.bank import Bank, method_of
 from tdg_runtime.core.matching.jackknife import fill_envelopes, lower_bound
 from tdg_runtime.core.spotting import segments
 from tdg_runtime.core.spotting.angular_dp import simplify
+from tdg_runtime.core.spotting.coarse_test import CoarseShapeTest
 from tdg_runtime.core.spotting.machete import UNDER_WAY, Machete
-from tdg_runtime.core.spotting.sketches import Sketches
+from tdg_runtime.core.spotting.step_cutter import StepCutter, StepSpace
 from tdg_runtime.core.spotting.step_matcher import StepMatcher
 from tdg_runtime.core.spotting.step_templates import StepTemplates
 from tdg_runtime.core.spotting.trail import Trail
-from tdg_runtime.core.spotting.walk import Gait, Walk
 from tdg_runtime.core.training import vkm
-from tdg_runtime.core.training.chance import Chance
+from tdg_runtime.core.training.random import Random
 from tdg_runtime.session.config import config_for
 
 
@@ -191,8 +191,8 @@ def test_machete(rng, axes):
 
 def test_step_matcher(rng):
     def steps(count):
-        directions = np.cumsum(rng.normal(size=(count, gait.axes)), axis=0)
-        postures = rng.normal(0, 0.15, (count, gait.posture_axes))
+        directions = np.cumsum(rng.normal(size=(count, step_space.axes)), axis=0)
+        postures = rng.normal(0, 0.15, (count, step_space.posture_axes))
         return [
             (naive.unit(each), posture) for each, posture in zip(directions, postures, strict=True)
         ]
@@ -204,8 +204,8 @@ def test_step_matcher(rng):
     space = Space(None, Device(None, tdg.DEVICE_SKELETON, 12))
     for vector in range(5):
         space.add_vector(min(vector + 1, 2), 0, 0)
-    gait = Gait(None, space)
-    walk, templates = Walk(None, gait), StepTemplates(None, gait, 3)
+    step_space = StepSpace(None, space)
+    walk, templates = StepCutter(None, step_space), StepTemplates(None, step_space, 3)
     examples, stream = [steps(count) for count in (2, 7, 4)], steps(12)
     stream[3:3] = examples[1][::2]
     for i, example in enumerate(examples):
@@ -224,16 +224,16 @@ def test_step_matcher(rng):
 
 def test_sketches_pass_the_proposals_of_about_the_right_shape(rng):
     templates, points = [wander(rng, 20, 2) for _ in range(40)], wander(rng, 100, 2)
-    sketches, path = Sketches(None, plain_space(2), 40), path_of(points)
+    coarse_test, path = CoarseShapeTest(None, plain_space(2), 40), path_of(points)
     path.first = 10
     for i, each in enumerate(templates):
-        sketches.put(i, path_of(each))
+        coarse_test.put(i, path_of(each))
     proposals = np.c_[rng.integers(0, 40, 300), rng.integers(0, 99, 300)].tolist()
     expected = [
         10 <= first <= 95 and naive.shape_distance(points[first:], templates[i], 16) < 0.5
         for i, first in proposals
     ]
-    assert [sketches.plausible(i, path, first, 99) for i, first in proposals] == expected
+    assert [coarse_test.plausible(i, path, first, 99) for i, first in proposals] == expected
     assert any(expected)
 
 
@@ -285,7 +285,7 @@ def test_the_trail_keeps_what_leaves_the_dead_zone(rng):
 
 
 def test_random_numbers_are_even_normal_and_unrelated():
-    chance = Chance(None, 0)
+    chance = Random(None, 0)
     uniform, normal = np.array([(chance.uniform(), chance.normal()) for _ in range(20_000)]).T
     assert np.histogram(uniform, 10, (0, 1))[0] == pytest.approx([2000] * 10, rel=0.08)
     assert (normal.mean(), normal.std(), np.mean(abs(normal) < 1)) == pytest.approx(

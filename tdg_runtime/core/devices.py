@@ -21,7 +21,7 @@ class Device:
     dropped as noise. Higher loses small details; lower lets tremor add length.
     """
     lag: float = 0.02
-    """Time constant of `Walk`'s smoothing, in seconds. Higher removes more flicker, of which
+    """Time constant of `StepCutter`'s smoothing, in seconds. Higher removes more flicker, of which
     tracked fingers have most, but blurs quick moves.
     """
     usual_rate: float = 60.0

@@ -190,7 +190,7 @@ class Bank:
     def score(self, template: int) -> float:
         return self._scores[template // WIDTH][template % WIDTH]
 
-    def surcharge(self, template: int) -> float:
+    def penalty(self, template: int) -> float:
         """The part of its `score` that is for posture and size."""
         return self._surcharges[template // WIDTH][template % WIDTH]
 
@@ -208,12 +208,12 @@ class Bank:
 
     def _bound(self, query: Query, block: int, first: int, stop: int, enveloped: bool) -> None:
         index = lane_numbers() + block * WIDTH
-        handicap = if_less(index, first, FAR, if_less(index, stop, self._weights[block], FAR))
-        if not any_less(handicap, FAR):
+        score_factor = if_less(index, first, FAR, if_less(index, stop, self._weights[block], FAR))
+        if not any_less(score_factor, FAR):
             self._bounds[block] = splat(FAR)
             return
-        weight = if_less(handicap, FAR, handicap, 1.0)
-        scale, surcharge = weight * (1 / query.steps), self._surcharge(query, block) * weight
+        weight = if_less(score_factor, FAR, score_factor, 1.0)
+        scale, penalty = weight * (1 / query.steps), self._surcharge(query, block) * weight
         if self._method.corrected:
             ratio = self._corners[block] / self._query_corners
             scale *= correction(query.outline, self._outlines[block])
@@ -227,19 +227,19 @@ class Bank:
         bound *= scale
         if self.lines.present:  # a line's bound is its score
             bound = if_less(0.0, self.lines.flags[block], self.lines.scores(block) * weight, bound)
-        self._bounds[block] = if_less(handicap, FAR, bound + surcharge, FAR)
-        self._scales[block], self._surcharges[block] = scale, surcharge
+        self._bounds[block] = if_less(score_factor, FAR, bound + penalty, FAR)
+        self._scales[block], self._surcharges[block] = scale, penalty
 
     def _score(self, query: Query, block: int, limit: float) -> Lanes:
         """Needs `_bound` first. A lane that cannot score under `limit` may get FAR."""
         bound = self._bounds[block]
         if not (self._method.elastic and any_less(bound, limit)):
             return bound if not self._method.elastic else splat(FAR)
-        scale, surcharge = self._scales[block], self._surcharges[block]
-        allowed = if_less(bound, limit, (splat(limit) - surcharge) / scale, -1.0)
+        scale, penalty = self._scales[block], self._surcharges[block]
+        allowed = if_less(bound, limit, (splat(limit) - penalty) / scale, -1.0)
         allowed = if_less(0.0, self.lines.flags[block], -1.0, allowed)
         cost = warp(query.features, self._features[block], self._radius, allowed, self._row)
-        scores = if_less(if_less(bound, limit, cost, FAR), FAR, cost * scale + surcharge, FAR)
+        scores = if_less(if_less(bound, limit, cost, FAR), FAR, cost * scale + penalty, FAR)
         return if_less(0.0, self.lines.flags[block], bound, scores)
 
     def _surcharge(self, query: Query, block: int) -> Lanes:

@@ -130,13 +130,16 @@ class StrokeClassifier:
         return confidence_of(score / self._vocabulary.usual_threshold) if template >= 0 else 0.0
 
     def fill(self, match: Match, template: int, score: float) -> None:
-        match.gesture, match.skipped = -1, self._skipped
+        match.gesture, match.example, match.threshold, match.skipped = -1, -1, 0.0, self._skipped
         match.score, match.confidence = score, self.confidence(template, score)
         if template >= 0:
             vocabulary = self._vocabulary
-            own, handicap = vocabulary.templates[template], vocabulary.handicap(template)
+            own, score_factor = vocabulary.templates[template], vocabulary.score_factor(template)
             match.gesture, match.example = own.gesture, own.example
-            match.score, match.threshold = score / handicap, vocabulary.usual_threshold / handicap
+            match.score, match.threshold = (
+                score / score_factor,
+                vocabulary.usual_threshold / score_factor,
+            )
 
     def _winner(self, limit: float) -> tuple[int, float]:
         best = self._best(0, len(self._scores))
@@ -202,7 +205,7 @@ class StrokeClassifier:
                 continue
             inked = self._on_scale(
                 i, clouds.score(i), own.thresholds.ink
-            ) + vocabulary.bank.surcharge(i)
+            ) + vocabulary.bank.penalty(i)
             if own.straight:  # a cloud ignores direction, so several strokes must not match a swipe
                 self._scores[i] = max(self._scores[i], max(inked, 2 * vocabulary.usual_threshold))
             elif several or own.several:
@@ -236,7 +239,7 @@ class StrokeClassifier:
     def _on_scale(self, template: int, score: float, threshold: float) -> float:
         return (
             score
-            * self._vocabulary.handicap(template)
+            * self._vocabulary.score_factor(template)
             * (self._vocabulary.usual_threshold / threshold)
         )
 

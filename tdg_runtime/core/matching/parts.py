@@ -7,7 +7,7 @@ from tdg_runtime.core.matching.vocabulary import Vocabulary
 # The worst cloud score at which a drawing counts as part of a gesture. It is looser than a whole
 # drawing's threshold, since the gesture is lost if its next stroke is not waited for. Higher delays
 # more finished drawings. Chosen on half of `mmg`.
-PASSES = 0.19
+PART_THRESHOLD = 0.19
 
 
 class Parts:
@@ -34,7 +34,7 @@ class Parts:
         self._clouds.score_all()
         wait = 0.0
         for part in range(self.count):
-            if self._clouds.score(part) < PASSES and self._vocabulary.enabled(
+            if self._clouds.score(part) < PART_THRESHOLD and self._vocabulary.enabled(
                 self._templates[part]
             ):
                 wait = max(wait, self._waits[part])

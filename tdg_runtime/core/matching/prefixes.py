@@ -1,15 +1,14 @@
 """Which gestures an unfinished path may become, and how far along it is."""
 
-from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.geometry.space import Player
 from tdg_runtime.core.geometry.vectors import clamp, copy, evenly
 from tdg_runtime.core.lanes import WIDTH
 from tdg_runtime.core.machine import Array, Ints, Matrix, Owner, Vector, new, slots
-from tdg_runtime.core.matching.bank import Bank, Method
+from tdg_runtime.core.matching.bank import Bank, Method, method_of
 from tdg_runtime.core.matching.vocabulary import Vocabulary, confidence_of
 
-# Limits on each gesture, which bound the cost of a guess: its examples, and their templates.
-MOST_EXAMPLES, MOST_WAYS = 3, 32
+# Templates of a gesture's first, middle and last examples. The limit bounds the cost of a guess.
+MOST_WAYS = 32
 STEPS = 16  # steps that a beginning is resampled to; more are finer but slower
 # Beginnings that score within this share of the threshold of the best one are tied. All those of a
 # straight line tie, so the length drawn then decides how far along it is.
@@ -67,7 +66,7 @@ class Prefixes:
         examples = templates[word.stop - 1].example + 1
         for i in range(word.first, word.stop):
             number = templates[i].example
-            wanted = number in (0, evenly(1, MOST_EXAMPLES, examples), examples - 1)
+            wanted = number in (0, evenly(1, 3, examples), examples - 1)
             if wanted and templates[i].traced and self._blocks - first < MOST_WAYS:
                 self._chosen[self._blocks] = i
                 self._blocks += 1
@@ -75,9 +74,8 @@ class Prefixes:
 
     def allocate(self) -> None:
         config = self._vocabulary.config
-        direction, shape = (
-            (0.0, 1.0) if config.cost == tdg.COST_EUCLIDEAN else (1.0, config.shape_weight)
-        )
+        whole = method_of(config)
+        direction, shape = whole.direction_weight, whole.shape_weight
         method = Method(STEPS, direction, shape, 0.0, True, config.band, False, 0.0)
         self.bank = Bank(self, self._vocabulary.space, method, self._blocks * WIDTH, False)
 
@@ -103,7 +101,7 @@ class Prefixes:
             return
         first = self._chosen[guess.first_block]
         stroke = vocabulary.templates[first].thresholds.stroke
-        threshold = (stroke if drawn else vocabulary.prefix_threshold(first)) / word.handicap
+        threshold = (stroke if drawn else vocabulary.prefix_threshold(first)) / word.score_factor
         best, score = bank.nearest(
             bank.query, guess.first_block * WIDTH, guess.stop_block * WIDTH, threshold
         )

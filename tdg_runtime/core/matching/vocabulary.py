@@ -56,10 +56,10 @@ class Word:
     first: int = 0
     stop: int = 0
     """Its templates are those from `first` to `stop - 1`, in the order of their examples."""
-    handicap: float = 1.0
+    score_factor: float = 1.0
     """What its scores are multiplied by. FAR switches it off."""
     size_matters: bool = False
-    caution: float = 1.0
+    stream_scale: float = 1.0
     """Multiplies its thresholds in streams. It is under 1 if the pack's ordinary movement set it off."""
 
     def __init__(self, owner: Owner) -> None:
@@ -101,20 +101,21 @@ class Vocabulary:
     def word_of(self, template: int) -> Word:
         return self.words[self.templates[template].gesture]
 
-    def handicap(self, template: int) -> float:
-        return self.word_of(template).handicap
+    def score_factor(self, template: int) -> float:
+        return self.word_of(template).score_factor
 
     def enabled(self, template: int) -> bool:
-        return self.handicap(template) < FAR
+        return self.score_factor(template) < FAR
 
     def stream_threshold(self, template: int) -> float:
-        return self.templates[template].thresholds.stream * self.word_of(template).caution
+        return self.templates[template].thresholds.stream * self.word_of(template).stream_scale
 
     def prefix_threshold(self, template: int) -> float:
         """For a stream that may be part of the way through it."""
         thresholds = self.templates[template].thresholds
         return (
-            max(thresholds.stream, UNFINISHED * thresholds.stroke) * self.word_of(template).caution
+            max(thresholds.stream, UNFINISHED * thresholds.stroke)
+            * self.word_of(template).stream_scale
         )
 
     def set_thresholds(self, template: int, thresholds: Thresholds) -> None:
@@ -132,22 +133,28 @@ class Vocabulary:
         return stop
 
     def weight(self, gesture: int) -> float:
-        handicap = self.words[gesture].handicap
-        return 1 / handicap if handicap < FAR else 0.0
+        score_factor = self.words[gesture].score_factor
+        return 1 / score_factor if score_factor < FAR else 0.0
 
     def weigh(self, gesture: int, weight: float) -> None:
         """Divide a gesture's scores by `weight`, or with 0 switch it off."""
         word = self.words[gesture]
-        word.handicap = 1 / weight if weight else FAR
+        word.score_factor = 1 / weight if weight else FAR
         for i in range(word.first, word.stop):
             own = self.templates[i]
-            handicap = word.handicap if own.traced else FAR
+            score_factor = word.score_factor if own.traced else FAR
             drawn = (
-                handicap * self.usual_threshold / own.thresholds.stroke if handicap < FAR else FAR
+                score_factor * self.usual_threshold / own.thresholds.stroke
+                if score_factor < FAR
+                else FAR
             )
             set_lane(self.drawn_handicaps, i // WIDTH, i % WIDTH, drawn)
-            set_lane(self.flick_handicaps, i // WIDTH, i % WIDTH, handicap if own.straight else FAR)
-            set_lane(self.bank.handicaps, i // WIDTH, i % WIDTH, FAR if own.straight else handicap)
+            set_lane(
+                self.flick_handicaps, i // WIDTH, i % WIDTH, score_factor if own.straight else FAR
+            )
+            set_lane(
+                self.bank.handicaps, i // WIDTH, i % WIDTH, FAR if own.straight else score_factor
+            )
 
 
 def confidence_of(ratio: float) -> float:

@@ -9,7 +9,7 @@ import math
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.machine import Owner
 
-RIGHT = -1  # no fault
+NO_FAULT = -1  # no fault
 RUN = 20  # suspect samples or frames in a row that make a fault: a third of a second at 60 Hz
 # A step of this many seconds is suspect. Timestamps in milliseconds step by at least 1.
 LEAP = 0.9
@@ -27,7 +27,7 @@ class ClockCheck:
     """Follows one source's timestamps."""
 
     fault: int
-    """`RIGHT`, or the kind of event to report. It stays set until the caller sets it back."""
+    """`NO_FAULT`, or the kind of event to report. It stays set until the caller sets it back."""
     offset: float
     """With `EVENT_CLOCKS_APART`, the seconds by which the samples are ahead of the frames."""
     _stamp: float
@@ -46,7 +46,7 @@ class ClockCheck:
         self.reset()
 
     def reset(self) -> None:
-        self.fault = self._suspicion = RIGHT
+        self.fault = self._suspicion = NO_FAULT
         self._stamp = self._real = self._first_stamp = self._first_real = math.nan
         self._frame = self._framed_stamp = math.nan
         self._ticks = self._samples = self._frames_apart = 0
@@ -60,12 +60,12 @@ class ClockCheck:
         if 0 <= step < CRAWL and (step == 0 or real == self._real):
             # The same tick, or the same frame.
             return
-        suspicion = RIGHT
+        suspicion = NO_FAULT
         if step >= LEAP:
             suspicion = tdg.EVENT_CLOCK_TOO_FAST
         elif 0 < step < CRAWL and step * WRONG_RATE < real - self._real:
             suspicion = tdg.EVENT_CLOCK_TOO_SLOW
-        if suspicion != self._suspicion or suspicion == RIGHT:
+        if suspicion != self._suspicion or suspicion == NO_FAULT:
             self._suspicion, self._ticks, self._samples = suspicion, 0, 0
             self._first_stamp, self._first_real = stamp, real
         self._stamp, self._real = stamp, real
@@ -73,13 +73,13 @@ class ClockCheck:
         span, passed = stamp - self._first_stamp, real - self._first_real
         if suspicion == tdg.EVENT_CLOCK_TOO_FAST and self._ticks >= RUN and span >= FAST_SPAN:
             self.fault = tdg.EVENT_CLOCK_TOO_FAST if span > WRONG_RATE * passed else self.fault
-            self._suspicion = RIGHT
+            self._suspicion = NO_FAULT
         elif (
             suspicion == tdg.EVENT_CLOCK_TOO_SLOW
             and self._samples >= RUN // 2
             and passed >= SLOW_SPAN
         ):
-            self.fault, self._suspicion = tdg.EVENT_CLOCK_TOO_SLOW, RIGHT
+            self.fault, self._suspicion = tdg.EVENT_CLOCK_TOO_SLOW, NO_FAULT
 
     def frame(self, now: float) -> None:
         """`now` should be on the samples' clock."""

@@ -24,7 +24,7 @@ NOTHING = Verdict(tdg.EVENT_NO_GESTURE, -1, 0, math.inf, 0.0)
 
 
 def verdict_on(vocabulary: Vocabulary, template: int, score: float, confidence: float) -> Verdict:
-    """`score` includes the gesture's handicap."""
+    """`score` includes the gesture's score factor."""
     if template < 0:
         return NOTHING
     kind, own = (
@@ -32,7 +32,7 @@ def verdict_on(vocabulary: Vocabulary, template: int, score: float, confidence: 
         vocabulary.templates[template],
     )
     return Verdict(
-        kind, own.gesture, own.example, score / vocabulary.handicap(template), confidence
+        kind, own.gesture, own.example, score / vocabulary.score_factor(template), confidence
     )
 
 

@@ -10,7 +10,7 @@ from tdg_runtime.core.geometry.vectors import copy, usable
 from tdg_runtime.core.interface import Config, Stats
 from tdg_runtime.core.machine import Bytes, Owner, Vector, duplicate, new, present, release, require
 from tdg_runtime.core.session.budget import LEARNING_RESERVE, Budget
-from tdg_runtime.core.session.clocks import RIGHT
+from tdg_runtime.core.session.clocks import NO_FAULT
 from tdg_runtime.core.session.drawings import Drawings
 from tdg_runtime.core.session.packs import PackChanger
 from tdg_runtime.core.session.reports import Report, Reports, Verdict, report_finding
@@ -135,6 +135,8 @@ class Session:
         if self._serve_sources(now) and on_time and self.packs.busy:
             self._budget.shorten(LEARNING_RESERVE)
             self._learn()
+        while self.events.count > MOST_EVENTS:
+            self.events.discard(self.events.first)
 
     def hurry(self, seconds: float) -> None:
         self._budget.allow(seconds)
@@ -227,21 +229,16 @@ class Session:
         stream.now = now - source.lag if math.isfinite(source.lag) else now
         if not self.config.own_clocks:
             clock.frame(now)
-        if clock.fault != RIGHT:
-            fault, clock.fault = clock.fault, RIGHT
+        if clock.fault != NO_FAULT:
+            fault, clock.fault = clock.fault, NO_FAULT
             report = Report(self, source.id, 0, self.config.dimensions)
             report.verdict, report.offset = Verdict(fault, -1, 0, math.inf, 0.0), clock.offset
-            self._emit(report)
+            self.events.append(report)
 
     def _spot(self, source: Source) -> None:
         found = source.stream.work()
         if found.candidate.template >= 0:
-            self._emit(report_finding(self, source.id, source.stream.spotter, found))
-
-    def _emit(self, report: Report) -> None:
-        self.events.append(report)
-        if self.events.count > MOST_EVENTS:
-            self.events.discard(self.events.first)
+            self.events.append(report_finding(self, source.id, source.stream.spotter, found))
 
     def _learn(self) -> None:
         """The pack changes only when no event waits, since events give gestures by their index."""

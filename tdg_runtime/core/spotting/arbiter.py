@@ -12,10 +12,10 @@ from tdg_runtime.core.spotting.candidates import (
     evidence_of,
     overlap,
 )
-from tdg_runtime.core.spotting.judge import Judge
 from tdg_runtime.core.spotting.pace import latest_speed, lingers
 from tdg_runtime.core.spotting.searches import EndSearch, LongerSearch
 from tdg_runtime.core.spotting.step_search import StepSearch
+from tdg_runtime.core.spotting.stretch_scorer import StretchScorer
 from tdg_runtime.core.spotting.trail import Trail
 
 # Seconds for which a candidate waits for a better one, which delays every event. With less,
@@ -59,14 +59,16 @@ class Arbiter:
     steps: StepSearch | None = None
     """`longer` and `steps` tell whether a longer gesture is under way."""
     _vocabulary: Vocabulary
-    _judge: Judge
+    _judge: StretchScorer
     _trail: Trail
     _ends: EndSearch
     _deciding: Candidate
     _now: float = 0.0
     _final: bool = False
 
-    def __init__(self, owner: Owner, vocabulary: Vocabulary, judge: Judge, trail: Trail) -> None:
+    def __init__(
+        self, owner: Owner, vocabulary: Vocabulary, judge: StretchScorer, trail: Trail
+    ) -> None:
         self._vocabulary, self._judge, self._trail = vocabulary, judge, trail
         self._ends, self.waiting = EndSearch(self, judge, trail), new(self, Entries, MOST_WAITING)
         self.announced = self._deciding = NO_CANDIDATE

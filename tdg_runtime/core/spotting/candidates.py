@@ -7,7 +7,7 @@ from typing import NamedTuple
 SHARED = 0.25
 # The ratio at which a candidate's evidence falls to 0. Higher favours the longer of two candidates;
 # lower favours the closer match.
-DOUBT = 1.5
+ZERO_EVIDENCE_RATIO = 1.5
 
 
 class Candidate(NamedTuple):
@@ -37,4 +37,4 @@ def overlap(a: Candidate, b: Candidate, shared: float = SHARED) -> bool:
 
 def evidence_of(explained: float, ratio: float) -> float:
     """A match counts for more the more of the path it covers, so a square beats the L inside it."""
-    return explained * (DOUBT - ratio)
+    return explained * (ZERO_EVIDENCE_RATIO - ratio)

@@ -48,7 +48,7 @@ class Holds:
         poses.score_all(point)
         for pose in range(poses.count):
             template = poses.templates[pose]
-            score = poses.scores[pose] * vocabulary.handicap(template)
+            score = poses.scores[pose] * vocabulary.score_factor(template)
             ratio = score / vocabulary.stream_threshold(template)
             if (
                 vocabulary.enabled(template)

@@ -23,7 +23,7 @@ JUMP_AFTER_DROPOUT = 1.5  # the same after a gap of over DROPOUT
 STEP_DECAY = 0.99  # each shorter step multiplies the longest recent one by this, so it is forgotten
 FORGET = 60.0  # seconds without samples, after which all that was learned of a source is dropped
 LATEST_TIME = 1e13  # seconds; past this, a float cannot tell one frame from the next
-GLINT = 0.06  # seconds for which a tracker may repeat a stray sample and it still counts as one
+STRAY_REPEAT_SECONDS = 0.06  # a tracker may repeat a stray sample for this long, as one stray
 # Free backlog items that `push` needs: two samples with a break before each, and the break and
 # reset that `end` adds.
 ROOM = 6
@@ -100,7 +100,7 @@ class Intake:
     def _settle_doubt(self, sample: Vector, t: float) -> None:
         """Keep the doubted sample, unless the path has come straight back from it."""
         doubt, device = self._doubt, self.space.device
-        if t - doubt.t < GLINT and squared_distance(sample, self._doubted) == 0:
+        if t - doubt.t < STRAY_REPEAT_SECONDS and squared_distance(sample, self._doubted) == 0:
             return
         self._in_doubt = False
         if t - doubt.t > DROPOUT or (

@@ -2,11 +2,11 @@
 
 from tdg_runtime.core.machine import Ints, Owner, width
 from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate
-from tdg_runtime.core.spotting.judge import Judge
+from tdg_runtime.core.spotting.coarse_test import FEWEST_STEPS, CoarseShapeTest
 from tdg_runtime.core.spotting.machete import Machete
 from tdg_runtime.core.spotting.model import SpottingModel
 from tdg_runtime.core.spotting.searches import BurstSearch
-from tdg_runtime.core.spotting.sketches import FEWEST_STEPS, Sketches
+from tdg_runtime.core.spotting.stretch_scorer import StretchScorer
 from tdg_runtime.core.spotting.trail import Trail
 
 # Columns times axes in one piece of Machete's work. Higher overruns the budget by more; lower reads
@@ -19,8 +19,8 @@ class MacheteSearch:
 
     machete: Machete
     _trail: Trail
-    _judge: Judge
-    _sketches: Sketches
+    _judge: StretchScorer
+    _coarse_test: CoarseShapeTest
     _burst_search: BurstSearch
     _bursts: Ints
     """The trail's indices at which movement resumed after a rest, and that are still to be scored."""
@@ -31,9 +31,11 @@ class MacheteSearch:
     ended: int = 0
     """The trail's index at which the last candidate ended."""
 
-    def __init__(self, owner: Owner, model: SpottingModel, judge: Judge, trail: Trail) -> None:
+    def __init__(
+        self, owner: Owner, model: SpottingModel, judge: StretchScorer, trail: Trail
+    ) -> None:
         vocabulary, directions = model.vocabulary, model.segments.directions
-        self._trail, self._judge, self._sketches = trail, judge, model.sketches
+        self._trail, self._judge, self._coarse_test = trail, judge, model.coarse_test
         self.machete = Machete(self, model.segments, vocabulary.bank.handicaps, trail.path)
         self._burst_search, self._bursts = BurstSearch(self, vocabulary, judge), trail.bursts[:0]
         self._next_block = blocks = self.machete.blocks
@@ -84,6 +86,6 @@ class MacheteSearch:
         template = self.machete.proposed[self._next_proposal]
         first = self.ended - self.machete.proposed_ages[self._next_proposal]
         self._next_proposal += 1
-        if not self._sketches.plausible(template, self._trail.path, first, self.ended):
+        if not self._coarse_test.plausible(template, self._trail.path, first, self.ended):
             return NO_CANDIDATE
         return self._judge.screen(template, first, self.ended, self._trail.shortest)

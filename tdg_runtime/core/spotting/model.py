@@ -4,11 +4,11 @@ from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.machine import Owner, new
 from tdg_runtime.core.matching.bank import Bank, without_corners
 from tdg_runtime.core.matching.vocabulary import Vocabulary
+from tdg_runtime.core.spotting.coarse_test import CoarseShapeTest
 from tdg_runtime.core.spotting.partials import MOST_UNDER_WAY, Partials
 from tdg_runtime.core.spotting.segments import MacheteTemplates
-from tdg_runtime.core.spotting.sketches import Sketches
+from tdg_runtime.core.spotting.step_cutter import StepSpace
 from tdg_runtime.core.spotting.step_templates import StepTemplates
-from tdg_runtime.core.spotting.walk import Gait
 
 
 class SpottingModel:
@@ -16,9 +16,9 @@ class SpottingModel:
     under_way: Partials
     """Scratch space."""
     by_machete: bool
-    """Whether `segments`, `sketches` and `spare` are set."""
+    """Whether `segments`, `coarse_test` and `spare` are set."""
     segments: MacheteTemplates
-    sketches: Sketches
+    coarse_test: CoarseShapeTest
     spare: Bank
     """Scratch space for the beginning of one template, for `LongerSearch`. It has no corner
     penalty, since an unfinished path may have only just turned a corner.
@@ -34,7 +34,7 @@ class SpottingModel:
         self.by_steps = config.spotter != tdg.SPOTTER_MACHETE
         if self.by_machete:
             self.segments = MacheteTemplates(self, count, space.axes, config.start_angle)
-            self.sketches = Sketches(self, space, count)
+            self.coarse_test = CoarseShapeTest(self, space, count)
             self.spare = Bank(self, space, without_corners(vocabulary.method), 1, False)
         if self.by_steps:
-            self.steps = StepTemplates(self, Gait(self, space), count)
+            self.steps = StepTemplates(self, StepSpace(self, space), count)

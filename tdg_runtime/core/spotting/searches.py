@@ -4,10 +4,10 @@ from tdg_runtime.core.lanes import WIDTH
 from tdg_runtime.core.machine import Owner, new
 from tdg_runtime.core.matching.vocabulary import Vocabulary
 from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate, length
-from tdg_runtime.core.spotting.judge import GATE, Judge
 from tdg_runtime.core.spotting.machete import Machete
 from tdg_runtime.core.spotting.model import SpottingModel
 from tdg_runtime.core.spotting.partials import MOST_UNDER_WAY, Partials
+from tdg_runtime.core.spotting.stretch_scorer import GATE, StretchScorer
 from tdg_runtime.core.spotting.trail import Trail
 
 # How far `EndSearch` moves an end, coarse to fine, as shares of the candidate's length.
@@ -34,12 +34,12 @@ class BurstSearch:
     best: Candidate
     active: bool = False
     _vocabulary: Vocabulary
-    _judge: Judge
+    _judge: StretchScorer
     _next: int = 0
     _start: float = 0.0
     _end: float = 0.0
 
-    def __init__(self, owner: Owner, vocabulary: Vocabulary, judge: Judge) -> None:
+    def __init__(self, owner: Owner, vocabulary: Vocabulary, judge: StretchScorer) -> None:
         self._vocabulary, self._judge, self.best = vocabulary, judge, NO_CANDIDATE
 
     def begin(self, trail: Trail, first: int) -> None:
@@ -64,7 +64,7 @@ class EndSearch:
 
     best: Candidate
     active: bool = False
-    _judge: Judge
+    _judge: StretchScorer
     _trail: Trail
     _length: float = 0.0
     _now: float = 0.0
@@ -72,7 +72,7 @@ class EndSearch:
     _move: int = 0
     _repeats: int = 0
 
-    def __init__(self, owner: Owner, judge: Judge, trail: Trail) -> None:
+    def __init__(self, owner: Owner, judge: StretchScorer, trail: Trail) -> None:
         self._judge, self._trail, self.best = judge, trail, NO_CANDIDATE
 
     def begin(self, candidate: Candidate, now: float) -> None:
@@ -111,7 +111,7 @@ class LongerSearch:
     active: bool = False
     _model: SpottingModel
     _machete: Machete
-    _judge: Judge
+    _judge: StretchScorer
     _trail: Trail
     _length: float = 0.0
     _matches: Partials
@@ -119,7 +119,12 @@ class LongerSearch:
     _next: int = 0
 
     def __init__(
-        self, owner: Owner, model: SpottingModel, machete: Machete, judge: Judge, trail: Trail
+        self,
+        owner: Owner,
+        model: SpottingModel,
+        machete: Machete,
+        judge: StretchScorer,
+        trail: Trail,
     ) -> None:
         self._model, self._machete, self._judge, self._trail = model, machete, judge, trail
         self._matches = new(self, Partials, MOST_UNDER_WAY)

@@ -11,12 +11,12 @@ from tdg_runtime.core.spotting.arbiter import Arbiter
 from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate
 from tdg_runtime.core.spotting.flicks import Flicks
 from tdg_runtime.core.spotting.holds import Holds
-from tdg_runtime.core.spotting.judge import Judge
 from tdg_runtime.core.spotting.machete_search import MacheteSearch
 from tdg_runtime.core.spotting.model import SpottingModel
 from tdg_runtime.core.spotting.partials import Partials
 from tdg_runtime.core.spotting.searches import LongerSearch
 from tdg_runtime.core.spotting.step_search import StepSearch
+from tdg_runtime.core.spotting.stretch_scorer import StretchScorer
 from tdg_runtime.core.spotting.trail import LONGEST_REST, Trail
 
 # Seconds without a step, after which the hand has stopped. Lower takes slow movement for rests;
@@ -53,14 +53,14 @@ class Spotter:
     _by_machete: MacheteSearch | None = None
     _by_steps: StepSearch | None = None
     _flicks: Flicks | None = None
-    _judge: Judge
+    _judge: StretchScorer
     _last_step: float = math.inf
     _rest_due: float = math.inf
 
     def __init__(self, owner: Owner, model: SpottingModel) -> None:
         vocabulary, self.model, self.found = model.vocabulary, model, NO_FINDING
         self.trail = trail = Trail(self, vocabulary.space, vocabulary.config)
-        judge, self.holds = Judge(self, vocabulary, trail), Holds(self, vocabulary)
+        judge, self.holds = StretchScorer(self, vocabulary, trail), Holds(self, vocabulary)
         self.arbiter = Arbiter(self, vocabulary, judge, trail)
         self._judge = judge
         if vocabulary.bank.lines.present:

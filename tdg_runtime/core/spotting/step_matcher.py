@@ -7,8 +7,8 @@ the mean cost per step of the template. Templates are processed 16 at a time.
 from tdg_runtime.core.lanes import FAR, WIDTH, Lanes, any_less, if_less, maximum, minimum, splat
 from tdg_runtime.core.machine import LaneMatrix, LaneVector, Owner, Singles, inlined, new
 from tdg_runtime.core.spotting.partials import Partial, Partials, keep_if_among_best
+from tdg_runtime.core.spotting.step_cutter import StepCutter
 from tdg_runtime.core.spotting.step_templates import StepTemplates
-from tdg_runtime.core.spotting.walk import Walk
 
 # The costs of a step, chosen on half of `boxing` and of `hand`. Lowering STALL, SKIP or WANDER
 # accepts sloppier gestures, and more chance movement.
@@ -36,7 +36,7 @@ class StepMatcher:
         for block in range(blocks):
             self.costs[block] = splat(FAR)
 
-    def advance(self, block: int, walk: Walk, oldest: int) -> None:
+    def advance(self, block: int, walk: StepCutter, oldest: int) -> None:
         """Process the walk's last step. Matches that began over `oldest` steps before it are dropped."""
         templates, cells, direction, posture = (
             self._templates,

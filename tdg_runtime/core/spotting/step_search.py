@@ -9,19 +9,19 @@ from tdg_runtime.core import interface as tdg
 from tdg_runtime.core.lanes import FAR, WIDTH, any_less
 from tdg_runtime.core.machine import Owner, Vector, new
 from tdg_runtime.core.matching.vocabulary import Vocabulary
-from tdg_runtime.core.spotting.candidates import DOUBT as MACHETE_DOUBT
 from tdg_runtime.core.spotting.candidates import NO_CANDIDATE, Candidate, evidence_of
+from tdg_runtime.core.spotting.candidates import ZERO_EVIDENCE_RATIO as MACHETE_DOUBT
 from tdg_runtime.core.spotting.partials import MOST_UNDER_WAY, Partial, Partials
+from tdg_runtime.core.spotting.step_cutter import StepCutter
 from tdg_runtime.core.spotting.step_matcher import StepMatcher
 from tdg_runtime.core.spotting.step_templates import StepTemplates
 from tdg_runtime.core.spotting.trail import LONGEST_REST, Trail
-from tdg_runtime.core.spotting.walk import Walk
 
 MEMORY = 2048  # steps that are remembered, and so the longest match; a power of two
 MASK = MEMORY - 1
 # A match needs at least this share of its example's steps. Lower lets twitches pass; higher misses
 # small versions of a gesture.
-LAZIEST = 0.35
+LEAST_STEP_SHARE = 0.35
 # With `OPTION_SIZE_MATTERS`, a match's steps must be within this factor of the example's.
 SIZE_MATTERS = 1.5
 # The last share of a reported gesture's steps that may also begin the next. Higher finds one
@@ -34,7 +34,7 @@ RIVAL_PAUSE = 1.0  # for another gesture; a grab rests for a second before it op
 TWIN_PAUSE = 0.2  # for another example of the same gesture, which is not worth a long wait
 # The ratio at which a match's evidence falls to 0. It is lower than in `candidates.py` because
 # scores here lie close to their thresholds.
-DOUBT = 1.1
+ZERO_EVIDENCE_RATIO = 1.1
 
 
 class StepSearch:
@@ -45,7 +45,7 @@ class StepSearch:
     _vocabulary: Vocabulary
     _templates: StepTemplates
     _trail: Trail
-    _walk: Walk
+    _walk: StepCutter
     _matcher: StepMatcher
     _now: float = 0.0
     _steps: int = 0
@@ -60,7 +60,10 @@ class StepSearch:
         self, owner: Owner, vocabulary: Vocabulary, templates: StepTemplates, trail: Trail
     ) -> None:
         self._vocabulary, self._templates, self._trail = vocabulary, templates, trail
-        self._walk, self._matcher = Walk(self, templates.gait), StepMatcher(self, templates)
+        self._walk, self._matcher = (
+            StepCutter(self, templates.step_space),
+            StepMatcher(self, templates),
+        )
         self._arcs, self._next_block = new(self, Vector, MEMORY), len(templates.columns)
         self._under_way = new(self, Partials, MOST_UNDER_WAY)
 
@@ -110,7 +113,9 @@ class StepSearch:
             )
             for i in range(count):
                 template, ratio = self._under_way[i].template, self._under_way[i].score
-                ratio *= vocabulary.handicap(template) / vocabulary.word_of(template).caution
+                ratio *= (
+                    vocabulary.score_factor(template) / vocabulary.word_of(template).stream_scale
+                )
                 twin = vocabulary.word_of(template) is vocabulary.word_of(candidate.template)
                 if twin and now - self.last_step > TWIN_PAUSE:
                     continue
@@ -141,21 +146,25 @@ class StepSearch:
     def _candidate(self, template: int, cost: float, age: int) -> Candidate:
         word, columns = self._vocabulary.word_of(template), self._templates.columns_of(template)
         size, score = age / columns, cost / columns
-        ratio = score / (self._templates.threshold_of(template) * word.caution)
+        ratio = score / (self._templates.threshold_of(template) * word.stream_scale)
         start, end = self._start(age), self._trail.path.length
-        fits = 1 / SIZE_MATTERS <= size <= SIZE_MATTERS if word.size_matters else size >= LAZIEST
+        fits = (
+            1 / SIZE_MATTERS <= size <= SIZE_MATTERS
+            if word.size_matters
+            else size >= LEAST_STEP_SHARE
+        )
         if not (fits and ratio <= 1 and end - start > self._vocabulary.config.min_size):
             return NO_CANDIDATE
         return Candidate(template, start, end, score, ratio, self._evidence(template, ratio))
 
     def _evidence(self, template: int, ratio: float) -> float:
-        explained = self._templates.columns_of(template) * self._templates.gait.stride
+        explained = self._templates.columns_of(template) * self._templates.step_space.stride
         if self._vocabulary.config.spotter == tdg.SPOTTER_BOTH:
             # Put it on the same scale as Machete's candidates, with which it competes.
-            return evidence_of(explained, ratio * MACHETE_DOUBT / DOUBT)
+            return evidence_of(explained, ratio * MACHETE_DOUBT / ZERO_EVIDENCE_RATIO)
         # Length counts only by its root: a long example is mostly wind-up and follow-through, which
         # the neighbouring moves may match by chance.
-        return math.sqrt(explained) * (DOUBT - ratio)
+        return math.sqrt(explained) * (ZERO_EVIDENCE_RATIO - ratio)
 
     def _start(self, age: int) -> float:
         """The trail's arc where a match began, leaving out any drift before its first step."""

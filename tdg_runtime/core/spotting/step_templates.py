@@ -3,7 +3,7 @@
 from tdg_runtime.core.lanes import WIDTH, set_lane, smallest
 from tdg_runtime.core.machine import Ints, LaneMatrix, LaneVector, Owner, new
 from tdg_runtime.core.matching.bank import blocks_for
-from tdg_runtime.core.spotting.walk import Gait, Walk
+from tdg_runtime.core.spotting.step_cutter import StepCutter, StepSpace
 
 
 class StepTemplates:
@@ -12,7 +12,7 @@ class StepTemplates:
     The columns of block `b` are rows `bounds[b]` to `bounds[b + 1] - 1` of the matrices.
     """
 
-    gait: Gait
+    step_space: StepSpace
     bounds: Ints
     directions: LaneMatrix
     postures: LaneMatrix
@@ -21,8 +21,8 @@ class StepTemplates:
     """How many columns each template has. One with none is never matched."""
     thresholds: LaneVector
 
-    def __init__(self, owner: Owner, gait: Gait, count: int) -> None:
-        blocks, self.gait = blocks_for(count), gait
+    def __init__(self, owner: Owner, step_space: StepSpace, count: int) -> None:
+        blocks, self.step_space = blocks_for(count), step_space
         self.bounds = new(self, Ints, blocks + 1)
         self.columns, self.thresholds = new(self, LaneVector, blocks), new(self, LaneVector, blocks)
 
@@ -34,11 +34,11 @@ class StepTemplates:
         for block in range(len(self.columns)):
             self.bounds[block + 1] = self.bounds[block] - int(smallest(self.columns[block] * -1))
         rows = self.bounds[len(self.columns)]
-        self.directions = new(self, LaneMatrix, rows, self.gait.axes)
-        self.postures = new(self, LaneMatrix, rows, self.gait.posture_axes)
+        self.directions = new(self, LaneMatrix, rows, self.step_space.axes)
+        self.postures = new(self, LaneMatrix, rows, self.step_space.posture_axes)
         self.posture_squares = new(self, LaneVector, rows)
 
-    def put(self, template: int, column: int, walk: Walk) -> None:
+    def put(self, template: int, column: int, walk: StepCutter) -> None:
         block, lane = divmod(template, WIDTH)
         row, squared = self.bounds[block] + column, 0.0
         for axis in range(len(walk.direction)):

@@ -8,7 +8,7 @@ from tdg_runtime.core.geometry.space import Player, Space, as_recorded
 from tdg_runtime.core.geometry.vectors import TINY, copy, distance
 from tdg_runtime.core.interface import SHORTEST, Config
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new
-from tdg_runtime.core.spotting.steering import Steering
+from tdg_runtime.core.spotting.heading_tracker import HeadingTracker
 
 CAPACITY = 2048  # points: 15 seconds at the highest rate that `Intake` passes; a power of two
 MASK = CAPACITY - 1
@@ -39,7 +39,7 @@ class Trail:
     _all_bursts: Ints
     _least_size: float
     _space: Space
-    _steering: Steering
+    _heading_tracker: HeadingTracker
     _steered: bool
     _times: Vector
     _samples: Matrix
@@ -50,7 +50,7 @@ class Trail:
         self.path = Path(self, CAPACITY, space.axes)
         self.path.mask = MASK
         self.filter = PitchPipe(self, space.axes, config.filter, config.smoothing, False)
-        self._space, self._steering = space, Steering(self, space)
+        self._space, self._heading_tracker = space, HeadingTracker(self, space)
         self._times, self._samples = (
             new(self, Vector, CAPACITY),
             new(self, Matrix, CAPACITY, config.dimensions),
@@ -86,8 +86,8 @@ class Trail:
         path, point = self.path, sample
         fresh = path.count == 0
         if self._steered:
-            self._steering.follow(sample, self.player, fresh, duration)
-            point = self._steering.point
+            self._heading_tracker.follow(sample, self.player, fresh, duration)
+            point = self._heading_tracker.point
         self.filter.update(point)
         # How far noise alone moves a point.
         jitter = self.filter.noise * (math.sqrt(2 * len(point)) + 2)
@@ -116,7 +116,7 @@ class Trail:
 
     def unfiltered(self, sample: Vector) -> Vector:
         """The unfiltered point for the sample that was just given to `extend`."""
-        return self._steering.point if self._steered else sample
+        return self._heading_tracker.point if self._steered else sample
 
     def note_burst(self) -> None:
         """Record that the last step came after a rest."""

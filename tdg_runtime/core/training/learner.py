@@ -21,7 +21,7 @@ from tdg_runtime.core.training.spaces import SpaceLearner
 from tdg_runtime.core.training.steps import BONE_FRAMES, StepLearner
 from tdg_runtime.core.training.templates import TemplateMaker
 from tdg_runtime.core.training.thresholds import ThresholdLearner
-from tdg_runtime.core.training.variants import VariantMaker
+from tdg_runtime.core.training.variants import WayPathMaker
 from tdg_runtime.core.training.vkm import VoightKampff
 from tdg_runtime.core.training.ways import count_ways
 
@@ -58,10 +58,12 @@ class Learner:
     _asked: int = 0
     _index: int = 0
     _templates: int = 0
+    _posed: int = 0
+    """The templates that have been searched for a pose."""
     _chords: int = 0
     _space: Space
     _spaces: SpaceLearner
-    _variants: VariantMaker
+    _variants: WayPathMaker
     _maker: TemplateMaker
     _poses: PoseFinder
     _thresholds: ThresholdLearner
@@ -117,7 +119,7 @@ class Learner:
         if finished:
             self._stage, self._loop, self._turns = stage + 1, 0, 0
 
-    def _turn(self, count: int) -> bool:
+    def _next_iteration(self, count: int) -> bool:
         """Stands for a loop of `count` iterations. True if this call should run iteration `_index` of it."""
         self._asked += 1
         if self._asked <= self._loop:
@@ -130,7 +132,7 @@ class Learner:
 
     def _gather(self) -> bool:
         model = self.model
-        if not self._turn(model.pack.count):
+        if not self._next_iteration(model.pack.count):
             return True
         gesture, count = model.pack.gestures[self._index], model.example_starts[self._index]
         for attempts in (False, True):
@@ -151,15 +153,15 @@ class Learner:
         return False
 
     def _learn_space(self) -> bool:
-        if self._turn(1):
+        if self._next_iteration(1):
             self._space = Space(self.model, self._device)
             self._spaces = SpaceLearner(self, self._space, self.model.example_count)
-        elif self._turn(self._spaces.count):
+        elif self._next_iteration(self._spaces.count):
             example = self.model.examples[self._index * self._spaces.stride]
             self._spaces.clip(self._index, example.ink.points)
-        elif self._turn(1):
+        elif self._next_iteration(1):
             self._spaces.plan()
-        elif self._turn(self._spaces.count):
+        elif self._next_iteration(self._spaces.count):
             self._spaces.place(self._index)
         else:
             self._spaces.weigh()
@@ -168,21 +170,21 @@ class Learner:
 
     def _make_templates(self) -> bool:
         model = self.model
-        if self._turn(1):
+        if self._next_iteration(1):
             model.vocabulary = Vocabulary(
                 model, self._config, self._space, model.pack.count, self._templates
             )
-            self._variants = VariantMaker(self, self._space)
+            self._variants = WayPathMaker(self, self._space)
             self._maker = TemplateMaker(self, model, self._variants)
-        elif self._turn(int(self._config.strokes != 0)):
+        elif self._next_iteration(int(self._config.strokes != 0)):
             model.classifier = StrokeClassifier(model, model.vocabulary)
             if model.several:
                 model.classifier.clouds = Clouds(model, self._templates, self._space.axes)
             if self._chords:
                 model.classifier.chords = Chords(model, self._chords)
-        elif self._turn(self._templates):
+        elif self._next_iteration(self._templates):
             self._maker.make(self._index)
-        elif self._turn(model.vocabulary.bank.envelopes):
+        elif self._next_iteration(model.vocabulary.bank.envelopes):
             model.vocabulary.bank.fill_envelope(self._index)
         else:
             return True
@@ -190,62 +192,62 @@ class Learner:
 
     def _find_poses(self) -> bool:
         model, vocabulary = self.model, self.model.vocabulary
-        if self._turn(1):
-            self._poses, self._templates = PoseFinder(self, vocabulary, model.example_count), 0
-        elif self._turn(model.example_count):
+        if self._next_iteration(1):
+            self._poses, self._posed = PoseFinder(self, vocabulary, model.example_count), 0
+        elif self._next_iteration(model.example_count):
             example = model.examples[self._index]
             points = self._variants.placed(example, Player(0.0, False))
-            self._poses.study(self._index, example, points, self._templates)
-            self._templates = vocabulary.example_stop(self._templates)
-        elif self._turn(model.pack.count):
+            self._poses.study(self._index, example, points, self._posed)
+            self._posed = vocabulary.example_stop(self._posed)
+        elif self._next_iteration(model.pack.count):
             first, stop = model.example_starts[self._index], model.example_starts[self._index + 1]
             self._poses.decide(self._index, model.pack.gestures[self._index].options, first, stop)
-        elif self._turn(1):
+        elif self._next_iteration(1):
             self._poses.allocate()
-        elif vocabulary.poses is not None and self._turn(self._poses.postures):
+        elif vocabulary.poses is not None and self._next_iteration(self._poses.postures):
             self._poses.add(vocabulary.poses, self._index)
         else:
             return True
         return False
 
     def _finish_words(self) -> bool:
-        if not self._turn(self.model.pack.count):
+        if not self._next_iteration(self.model.pack.count):
             return True
         self._maker.finish(self._index, self._beta)
         return False
 
     def _learn_thresholds(self) -> bool:
         model = self.model
-        if self._turn(1):
+        if self._next_iteration(1):
             self._thresholds = ThresholdLearner(self, model.vocabulary, self._beta)
             self._separation = Separation(self, model, self._variants)
-        elif self._turn(self._separation.count):
+        elif self._next_iteration(self._separation.count):
             self._separation.add(self._index)
-        elif self._turn(self._separation.count):
+        elif self._next_iteration(self._separation.count):
             self._separation.measure(self._index)
-        elif self._turn(len(model.vocabulary.templates)):
+        elif self._next_iteration(len(model.vocabulary.templates)):
             if not self._thresholds.vary(self._index):
                 self._turns -= 1  # repeat this template
-        elif self._turn(len(model.vocabulary.templates)):
+        elif self._next_iteration(len(model.vocabulary.templates)):
             self._thresholds.outline(self._index)
-        elif self._turn(len(model.vocabulary.templates)):
+        elif self._next_iteration(len(model.vocabulary.templates)):
             self._thresholds.settle(self._index, self._separation)
         else:
             return True
         return False
 
     def _run_vkm(self) -> bool:
-        if self._turn(1):
+        if self._next_iteration(1):
             self._vkm = VoightKampff(self, self.model.vocabulary)
-        elif self._turn(self._vkm.examples):
+        elif self._next_iteration(self._vkm.examples):
             self._vkm.add_example(self._index)
-        elif self._turn(self._vkm.seeds):
+        elif self._next_iteration(self._vkm.seeds):
             self._vkm.add_seed(self._index)
-        elif self._turn(self._vkm.samples):
+        elif self._next_iteration(self._vkm.samples):
             self._vkm.sample(self._index)
-        elif self._turn(3):
+        elif self._next_iteration(3):
             self._vkm.separate(self._index, self._beta)
-        elif self._turn(self._vkm.examples):
+        elif self._next_iteration(self._vkm.examples):
             self._vkm.set_threshold(self._index)
         else:
             return True
@@ -253,20 +255,20 @@ class Learner:
 
     def _scale_words(self) -> bool:
         """Recompute each gesture's handicaps, now that all thresholds are known."""
-        if not self._turn(self.model.pack.count):
+        if not self._next_iteration(self.model.pack.count):
             return True
         self.model.vocabulary.weigh(self._index, 1.0)
         return False
 
     def _make_prefixes(self) -> bool:
         model = self.model
-        if self._turn(1):
+        if self._next_iteration(1):
             model.prefixes = Prefixes(model, model.vocabulary)
-        elif self._turn(model.pack.count):
+        elif self._next_iteration(model.pack.count):
             model.prefixes.choose(self._index)
-        elif self._turn(1):
+        elif self._next_iteration(1):
             model.prefixes.allocate()
-        elif self._turn(model.prefixes.bank.count):
+        elif self._next_iteration(model.prefixes.bank.count):
             model.prefixes.fill(self._index)
         else:
             return True
@@ -274,13 +276,13 @@ class Learner:
 
     def _find_parts(self) -> bool:
         model, count = self.model, len(self.model.vocabulary.templates)
-        if self._turn(1):
+        if self._next_iteration(1):
             self._parts = PartFinder(self, model, self._variants)
-        elif self._turn(2 * count):
+        elif self._next_iteration(2 * count):
             self._parts.choose(self._index % count, self._index < count)
-        elif self._turn(1):
+        elif self._next_iteration(1):
             self._parts.allocate()
-        elif model.parts is not None and self._turn(self._parts.count):
+        elif model.parts is not None and self._next_iteration(self._parts.count):
             self._parts.add(model.parts, self._index)
         else:
             return True
@@ -288,46 +290,46 @@ class Learner:
 
     def _make_segments(self) -> bool:
         model, templates = self.model, self.model.vocabulary.templates
-        if self._turn(1):
+        if self._next_iteration(1):
             model.spotting = SpottingModel(model, model.vocabulary)
         elif not model.spotting.by_machete:
             return True
-        elif self._turn(len(templates)):
+        elif self._next_iteration(len(templates)):
             if not model.spotting.segments.simplify(self._index, templates[self._index].path):
                 self._turns -= 1  # repeat this template
-        elif self._turn(1):
+        elif self._next_iteration(1):
             model.spotting.segments.allocate()
-        elif self._turn(len(templates)):
+        elif self._next_iteration(len(templates)):
             model.spotting.segments.fill(self._index, templates[self._index].path)
-            model.spotting.sketches.put(self._index, templates[self._index].path)
+            model.spotting.coarse_test.put(self._index, templates[self._index].path)
         else:
             return True
         return False
 
     def _walk_examples(self) -> bool:
         model, count = self.model, len(self.model.vocabulary.templates)
-        if self._turn(1):
+        if self._next_iteration(1):
             self._steps = StepLearner(self, model, self._variants, self._beta)
-        elif self._turn(BONE_FRAMES):
+        elif self._next_iteration(BONE_FRAMES):
             self._steps.study_bones(self._index)
-        elif self._turn(1):
+        elif self._next_iteration(1):
             self._steps.join_bones()
-        elif self._turn(count):
+        elif self._next_iteration(count):
             self._steps.measure(self._index)
-        elif self._turn(1):
+        elif self._next_iteration(1):
             self._steps.choose_stride()
-        elif self._turn(count):
+        elif self._next_iteration(count):
             self._steps.count(self._index)
-        elif self._turn(1):
+        elif self._next_iteration(1):
             model.spotting.steps.allocate()
-        elif self._turn(count):
+        elif self._next_iteration(count):
             self._steps.fill(self._index)
         else:
             return True
         return False
 
     def _learn_ordinary(self) -> bool:
-        if self._turn(1):
+        if self._next_iteration(1):
             self._ordinary = OrdinaryLearner(self, self.model.spotting, self.model.pack.ordinary)
         return self._ordinary.work()
 

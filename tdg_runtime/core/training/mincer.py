@@ -6,7 +6,7 @@ A gesture is given as `STEPS` equal steps, scaled to a box of side 1.
 from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.vectors import TINY, dot, longest_side
 from tdg_runtime.core.machine import Matrix, Vector, inlined, width
-from tdg_runtime.core.training.chance import Chance
+from tdg_runtime.core.training.random import Random
 
 STEPS = 128
 MOST_REFLECTIONS = 3  # random reflections that turn a donor; more add cost with many axes
@@ -21,7 +21,7 @@ def fill_steps(path: Path, points: Matrix, steps: Matrix) -> None:
             steps[i][axis] = (points[i + 1][axis] - points[i][axis]) * scale
 
 
-def mince(own: Matrix, donor: Matrix, chance: Chance, out: Matrix) -> None:
+def mince(own: Matrix, donor: Matrix, chance: Random, out: Matrix) -> None:
     """Fill `out`, after its first point, with `own` in which a run of steps is replaced by the donor's."""
     # 2D gestures are dense in detail, so a shorter replacement changes them as much (9.2.2).
     narrowest = 1 if width(own) <= 2 else STEPS // 3
@@ -36,7 +36,7 @@ def mince(own: Matrix, donor: Matrix, chance: Chance, out: Matrix) -> None:
         _add_step(out, i, grafted)
 
 
-def splice(own: Matrix, donor: Matrix, chance: Chance, out: Matrix) -> None:
+def splice(own: Matrix, donor: Matrix, chance: Random, out: Matrix) -> None:
     """Fill `out`, after its first point, with a random piece of `own` and then of the donor (9.2.1)."""
     kept = chance.between(STEPS // 4, 3 * STEPS // 4)
     own_first, donor_first = chance.between(0, STEPS - kept + 1), chance.between(0, kept + 1)
@@ -44,7 +44,7 @@ def splice(own: Matrix, donor: Matrix, chance: Chance, out: Matrix) -> None:
         _add_step(out, i, own[own_first + i] if i < kept else donor[donor_first + i - kept])
 
 
-def turn_at_random(own: Matrix, chance: Chance, normal: Vector, out: Matrix) -> None:
+def turn_at_random(own: Matrix, chance: Random, normal: Vector, out: Matrix) -> None:
     """Make a donor for a pack's only gesture: the gesture itself, randomly rotated or reflected."""
     axes, sign = width(own), chance.sign()
     shift = chance.between(0, axes) if axes > MOST_REFLECTIONS + 1 else 0

@@ -20,7 +20,7 @@ class OrdinaryLearner:
     _all: Examples
     _stream: Stream
     _cautions: Vector
-    """Each gesture's `Word.caution` for the next pass."""
+    """Each gesture's `Word.stream_scale` for the next pass."""
     _movement: Example | None
     _next: int = 0
     _passes: int = 0
@@ -40,7 +40,7 @@ class OrdinaryLearner:
             false = stream.work().candidate
             if false.template >= 0:
                 gesture = vocabulary.templates[false.template].gesture
-                lowered = vocabulary.words[gesture].caution * false.ratio * MARGIN
+                lowered = vocabulary.words[gesture].stream_scale * false.ratio * MARGIN
                 self._cautions[gesture] = max(min(self._cautions[gesture], lowered), FLOOR)
         elif movement is None:
             return self._end_pass()
@@ -57,7 +57,7 @@ class OrdinaryLearner:
     def _end_pass(self) -> bool:
         changed, words = False, self._model.vocabulary.words
         for gesture in range(len(words)):
-            changed |= words[gesture].caution != self._cautions[gesture]
-            words[gesture].caution = self._cautions[gesture]
+            changed |= words[gesture].stream_scale != self._cautions[gesture]
+            words[gesture].stream_scale = self._cautions[gesture]
         self._movement, self._passes = self._all.first, self._passes + 1
         return not changed or self._passes == PASSES

@@ -6,7 +6,7 @@ from tdg_runtime.core.machine import Ints, Owner, new
 from tdg_runtime.core.matching.parts import Parts
 from tdg_runtime.core.training.model import Model
 from tdg_runtime.core.training.pack import Example
-from tdg_runtime.core.training.variants import VariantMaker
+from tdg_runtime.core.training.variants import WayPathMaker
 from tdg_runtime.core.training.ways import nth_way
 
 MOST_EXAMPLES = 6  # examples of one gesture that are split; more use up MOST_PARTS sooner
@@ -27,13 +27,13 @@ class PartFinder:
 
     count: int = 0
     _model: Model
-    _variants: VariantMaker
+    _variants: WayPathMaker
     _templates: Ints
     _numbers: Ints
     """For each part: its template, and its number among that template's parts."""
     _ink: Ink
 
-    def __init__(self, owner: Owner, model: Model, variants: VariantMaker) -> None:
+    def __init__(self, owner: Owner, model: Model, variants: WayPathMaker) -> None:
         self._model, self._variants = model, variants
         self._templates, self._numbers = new(self, Ints, MOST_PARTS), new(self, Ints, MOST_PARTS)
         self._ink = Ink(self, 0, model.vocabulary.space.axes)

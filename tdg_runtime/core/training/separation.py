@@ -10,7 +10,7 @@ from tdg_runtime.core.machine import Ints, Owner, Vector, new
 from tdg_runtime.core.matching.bank import Bank
 from tdg_runtime.core.matching.clouds import Clouds
 from tdg_runtime.core.training.model import Model
-from tdg_runtime.core.training.variants import VariantMaker
+from tdg_runtime.core.training.variants import WayPathMaker
 
 MOST_GESTURES = 64  # a larger pack is sampled evenly, since the cost grows with the square
 
@@ -23,7 +23,7 @@ class Separation:
     of_ink: float = 0.0
     """The separation by path scores and by cloud scores. Each is 0 if there is nothing to measure."""
     _model: Model
-    _variants: VariantMaker
+    _variants: WayPathMaker
     _moving: Ints
     """The gestures that are neither poses nor chords."""
     _bank: Bank
@@ -31,7 +31,7 @@ class Separation:
     _paths: Vector
     _inks: Vector
 
-    def __init__(self, owner: Owner, model: Model, variants: VariantMaker) -> None:
+    def __init__(self, owner: Owner, model: Model, variants: WayPathMaker) -> None:
         vocabulary, moving = model.vocabulary, 0
         self._model, self._variants = model, variants
         gestures = new(self, Ints, len(vocabulary.words))

@@ -12,7 +12,7 @@ MOST_STUDIED = 48  # examples that are sampled from the pack, which bounds the t
 FRAMES = 12  # frames that are sampled from each
 # Weight of a controller's rotation: its unit axes are scaled to this share of its position's
 # typical spread. Higher makes the way it is held matter more.
-LEVER = 0.5
+ROTATION_WEIGHT = 0.5
 
 
 class SpaceLearner:
@@ -84,7 +84,7 @@ class SpaceLearner:
                 # Accelerometers and gyroscopes have different units.
                 space.gains[v] = widest / max(self._spread(v), 1e-4 * widest)
             elif places and space.kinds[v] != PLACE:
-                space.gains[v] = LEVER * of_places / places
+                space.gains[v] = ROTATION_WEIGHT * of_places / places
 
     def _spread(self, vector: int) -> float:
         variance = 0.0

@@ -6,12 +6,12 @@ from tdg_runtime.core.geometry.idle import active_span
 from tdg_runtime.core.geometry.space import UP, Space, joint_distance
 from tdg_runtime.core.geometry.vectors import TINY, copy, distance, dot, evenly
 from tdg_runtime.core.machine import Matrix, Owner, Vector, new
-from tdg_runtime.core.spotting.steering import clear_turn
+from tdg_runtime.core.spotting.heading_tracker import clear_turn
+from tdg_runtime.core.spotting.step_cutter import StepCutter
 from tdg_runtime.core.spotting.step_templates import StepTemplates
-from tdg_runtime.core.spotting.walk import Walk
 from tdg_runtime.core.training.model import Model
 from tdg_runtime.core.training.pack import Example
-from tdg_runtime.core.training.variants import VariantMaker
+from tdg_runtime.core.training.variants import WayPathMaker
 from tdg_runtime.core.training.ways import Way, nth_way
 
 # Steps in the reach of the pack's typical gesture, where reach is the furthest distance from the
@@ -45,8 +45,8 @@ class StepLearner:
 
     _model: Model
     _templates: StepTemplates
-    _variants: VariantMaker
-    _walk: Walk
+    _variants: WayPathMaker
+    _walk: StepCutter
     _strictness: float
     _furthest: Matrix
     """For each pair of joints, the furthest apart that they get."""
@@ -57,12 +57,12 @@ class StepLearner:
     _measured: int = 0
     _usual_stride: float = 0.0
 
-    def __init__(self, owner: Owner, model: Model, variants: VariantMaker, beta: float) -> None:
+    def __init__(self, owner: Owner, model: Model, variants: WayPathMaker, beta: float) -> None:
         self._model, self._templates, self._variants = model, model.spotting.steps, variants
-        gait = self._templates.gait
+        step_space = self._templates.step_space
         self._strictness = math.pow(beta, STRICTNESS_POWER) * model.vocabulary.config.inflation
-        self._walk, self._origin = Walk(self, gait), new(self, Vector, gait.axes)
-        self._furthest = new(self, Matrix, gait.joints, gait.joints)
+        self._walk, self._origin = StepCutter(self, step_space), new(self, Vector, step_space.axes)
+        self._furthest = new(self, Matrix, step_space.joints, step_space.joints)
         self._reaches = new(self, Vector, model.pack.count)
 
     def study_bones(self, frame: int) -> None:
@@ -74,17 +74,17 @@ class StepLearner:
 
     def join_bones(self) -> None:
         """Connect each joint to the one that always stays nearest to it."""
-        gait, radii, lengths = self._templates.gait, 0.0, 0.0
-        for a in range(gait.joints):
+        step_space, radii, lengths = self._templates.step_space, 0.0, 0.0
+        for a in range(step_space.joints):
             nearest = math.inf
-            for b in range(gait.joints):
+            for b in range(step_space.joints):
                 if 0 < self._furthest[a][b] < nearest:
-                    gait.bones[a], nearest = b, self._furthest[a][b]
-        for frame in range(BONE_FRAMES if gait.joints else 0):
+                    step_space.bones[a], nearest = b, self._furthest[a][b]
+        for frame in range(BONE_FRAMES if step_space.joints else 0):
             point = self._frame(frame)
-            radii += math.sqrt(dot(point[3:], point[3:]) / gait.joints)
-            lengths += gait.bone_length(point)
-        gait.radius_per_bone, gait.stride = radii / max(lengths, TINY), math.inf
+            radii += math.sqrt(dot(point[3:], point[3:]) / step_space.joints)
+            lengths += step_space.bone_length(point)
+        step_space.radius_per_bone, step_space.stride = radii / max(lengths, TINY), math.inf
 
     def measure(self, template: int) -> None:
         own = self._model.vocabulary.templates[template]
@@ -105,7 +105,7 @@ class StepLearner:
         for gesture in range(len(self._reaches)):
             if self._reaches[gesture]:
                 stride = min(stride, self._reaches[gesture] / FEWEST_IN_REACH)
-        self._templates.gait.stride = max(stride, self._usual_stride / MOST_SHORTENING)
+        self._templates.step_space.stride = max(stride, self._usual_stride / MOST_SHORTENING)
 
     def count(self, template: int) -> None:
         if self._measured and self._model.vocabulary.templates[template].traced:
@@ -121,16 +121,16 @@ class StepLearner:
             self._go_through(template, surplus)
 
     def _threshold(self, template: int, steps: int) -> float:
-        vocabulary, gait = self._model.vocabulary, self._templates.gait
+        vocabulary, step_space = self._model.vocabulary, self._templates.step_space
         if vocabulary.config.threshold:
             return vocabulary.templates[template].thresholds.stream
-        axes = gait.axes
-        for v in range(gait.space.vectors):
+        axes = step_space.axes
+        for v in range(step_space.space.vectors):
             # A rotation mostly follows the movement, so its axes do not count.
-            axes -= 3 * (gait.space.kinds[v] >= UP)
-        threshold = HAND_THRESHOLD if gait.spans else BODY_THRESHOLD
+            axes -= 3 * (step_space.space.kinds[v] >= UP)
+        threshold = HAND_THRESHOLD if step_space.spans else BODY_THRESHOLD
         threshold *= 1 - CHANCE / math.sqrt(max(axes, FEWEST_AXES))
-        length = min(steps * gait.stride / (USUAL_COLUMNS * self._usual_stride), LONGEST)
+        length = min(steps * step_space.stride / (USUAL_COLUMNS * self._usual_stride), LONGEST)
         word = vocabulary.word_of(template)
         crowd = math.pow(min(word.stop - word.first, MOST_COUNTED), COUNT_POWER)
         return threshold * math.pow(length, LENGTH_POWER) * crowd * self._strictness
@@ -141,7 +141,7 @@ class StepLearner:
         Unless `first_kept` is -1, also store its steps from that one on as the template's columns.
         """
         space, walk, example, way = (
-            self._templates.gait.space,
+            self._templates.step_space.space,
             self._walk,
             self._example(template),
             self._way(template),
@@ -176,7 +176,7 @@ class StepLearner:
 
     def _frame(self, frame: int) -> Vector:
         """One of `BONE_FRAMES` points that are spread through the whole pack."""
-        model, point = self._model, self._origin[: self._templates.gait.space.axes]
+        model, point = self._model, self._origin[: self._templates.step_space.space.axes]
         samples = model.examples[evenly(frame, BONE_FRAMES, model.example_count)].ink.points
         model.vocabulary.space.place(samples[int(frame * SCATTER % 1 * len(samples))], False, point)
         return point

@@ -10,7 +10,7 @@ from tdg_runtime.core.geometry.path import Path
 from tdg_runtime.core.geometry.vectors import TINY, centre_and_radius, clamp, copy, distance, fill
 from tdg_runtime.core.interface import Config
 from tdg_runtime.core.machine import Ints, Matrix, Owner, Vector, new, width
-from tdg_runtime.core.training.chance import Chance
+from tdg_runtime.core.training.random import Random
 
 VARIANCE = 0.25  # of the random intervals between GPSR's points; the dissertation's value (8.2)
 # Points that GPSR removes, to cut corners. In the dissertation, more spoiled the variants (8.2).
@@ -31,7 +31,7 @@ _WAVES = np.cos(np.pi * np.outer(np.linspace(0, 1, WARP_POINTS), np.arange(1, WA
 class Synthesiser:
     """`study` a path, make a `variant` by `warp` or `resample_stochastically`, then `slant` and `settle`."""
 
-    chance: Chance
+    chance: Random
     variant: Matrix
     shares: Vector
     """How far along the path each of the variant's points was."""
@@ -50,7 +50,7 @@ class Synthesiser:
 
     def __init__(self, owner: Owner, axes: int, most_points: int, seed: int) -> None:
         most_points = max(most_points, WARP_POINTS + 1)
-        self.chance, self.shares = Chance(self, seed), new(self, Vector, most_points)
+        self.chance, self.shares = Random(self, seed), new(self, Vector, most_points)
         self.variant = self._points = new(self, Matrix, most_points, axes)
         self._outline, self._gains = (
             new(self, Matrix, OUTLINE_POINTS, axes),

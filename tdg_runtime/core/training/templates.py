@@ -12,7 +12,7 @@ from tdg_runtime.core.matching.thresholds import Thresholds
 from tdg_runtime.core.matching.vocabulary import Template, Word
 from tdg_runtime.core.training.model import Model
 from tdg_runtime.core.training.thresholds import STRICTNESS_POWER
-from tdg_runtime.core.training.variants import VariantMaker
+from tdg_runtime.core.training.variants import WayPathMaker
 from tdg_runtime.core.training.ways import count_ways, nth_way
 
 # Size may differ from the example's by these log ratios with no penalty. Lower rejects more
@@ -27,12 +27,12 @@ class TemplateMaker:
 
     _model: Model
     _config: Config
-    _variants: VariantMaker
+    _variants: WayPathMaker
     _gesture: int = 0
     _example: int = 0
     _way: int = 0
 
-    def __init__(self, owner: Owner, model: Model, variants: VariantMaker) -> None:
+    def __init__(self, owner: Owner, model: Model, variants: WayPathMaker) -> None:
         self._model, self._config, self._variants = model, model.vocabulary.config, variants
 
     def make(self, index: int) -> None:

@@ -95,8 +95,12 @@ class ThresholdLearner:
 
     def vary(self, template: int) -> bool:
         """Score one more variant. True once the template has its spread."""
-        if not self._is_varied(template):
-            self._spreads[template] = self._spreads[max(template - 1, 0)]
+        own, before = self._vocabulary.templates[template], self._spreads[max(template - 1, 0)]
+        # A line is not matched by its path, so it has no spread for the next template to borrow.
+        if own.straight or not own.traced:
+            return True
+        if template > 0 and before > 0 and not self._is_varied(template):
+            self._spreads[template] = before
             return True
         bank = self._vocabulary.bank
         self._describe_variant(self._vocabulary.templates[template].path)
@@ -172,7 +176,7 @@ class ThresholdLearner:
         own, templates = self._vocabulary.templates[template], self._vocabulary.templates
         examples = templates[self._vocabulary.word_of(template).stop - 1].example + 1
         varied = min(examples, MOST_VARIED)
-        for i in range(0 if own.way or not own.traced else varied):
+        for i in range(0 if own.way else varied):  # noqa: SIM110 (generators do not compile)
             if evenly(i, varied, examples) == own.example:
                 return True
         return False

@@ -11,7 +11,7 @@ from tdg_runtime.core.training.ways import Way
 ROUND_STEPS = 128  # steps that a closed path is resampled to when its start is moved
 
 
-class VariantMaker:
+class WayPathMaker:
     _space: Space
     _samples: Matrix
     """The current example, without its idle ends."""

@@ -20,9 +20,10 @@ class Way(NamedTuple):
 
 def _choices(options: int, several: bool) -> tuple[int, int, int, int]:
     """How many turns, hands, directions and starts there are."""
-    turned, anywhere = options & tdg.OPTION_ANY_ROTATION, options & tdg.OPTION_ANY_START
+    turned = options & tdg.OPTION_ANY_ROTATION != 0
+    anywhere = options & tdg.OPTION_ANY_START != 0 and not several
     turns = (OF_EACH if anywhere else TURNS) if turned else 1
-    starts = (OF_EACH if turned else STARTS) if anywhere and not several else 1
+    starts = (OF_EACH if turned else STARTS) if anywhere else 1
     directions = 2 if options & tdg.OPTION_ANY_DIRECTION and not several else 1
     return turns, 2 if options & tdg.OPTION_EITHER_HAND else 1, directions, starts
 

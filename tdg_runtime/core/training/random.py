@@ -8,7 +8,7 @@ _BITS = 0xFFFFFFFF
 _BYTE_SUM_MEAN, _BYTE_SUM_DEVIATION = 4 * 127.5, math.sqrt(4 * (256**2 - 1) / 12)
 
 
-class Chance:
+class Random:
     _counter: int
 
     def __init__(self, owner: Owner, seed: int) -> None:

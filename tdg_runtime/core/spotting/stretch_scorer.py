@@ -33,7 +33,7 @@ class Proposal(NamedTuple):
 Proposals = Array[Proposal]
 
 
-class Judge:
+class StretchScorer:
     query: Query
     _vocabulary: Vocabulary
     _trail: Trail

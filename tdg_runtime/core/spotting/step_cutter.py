@@ -11,14 +11,14 @@ SIZE_MEMORY = 1.0  # seconds over which a body's size is averaged, since tracker
 SAME_INSTANT = 1 / 120  # seconds that a sample counts for if it shares its time with the last
 MOST_STEPS = 24  # steps that one sample may make; a longer move is a tracking jump
 # The weights below were chosen on half of `boxing` and of `hand`. A joint's movement about the
-# centre has weight 1. `Gait.spans` says what a span is.
+# centre has weight 1. `StepSpace.spans` says what a span is.
 BODY_TRAVEL, HAND_TRAVEL = 0.3, 0.6  # for the movement of the joints' centre
 SPAN = 1.5  # for a change in one of a hand's spans
 JOINT_POSTURE = 0.85  # for the joints' positions, in the posture cost
 SPAN_POSTURE = 2.9  # for the spans' lengths, in the posture cost
 
 
-class Gait:
+class StepSpace:
     """How one pack's movements are measured. `training/steps.py` fills it in."""
 
     space: Space
@@ -57,7 +57,7 @@ class Gait:
         return total
 
 
-class Walk:
+class StepCutter:
     """Call `follow` for each point, and then `step` for as long as it is `behind`."""
 
     direction: Singles
@@ -66,71 +66,76 @@ class Walk:
     """The joints and spans after the last step. It is empty for a device with no joints."""
     target: Vector
     """The latest point, smoothed and in units of the body's size. Steps move towards it."""
-    _gait: Gait
+    _step_space: StepSpace
     _here: Vector
     _gap: float = 0.0
     _measured: Vector
     _centre: Vector
     _size: float = 0.0
 
-    def __init__(self, owner: Owner, gait: Gait) -> None:
-        self._gait, self._centre = gait, new(self, Vector, 3)
+    def __init__(self, owner: Owner, step_space: StepSpace) -> None:
+        self._step_space, self._centre = step_space, new(self, Vector, 3)
         self.direction, self.posture = (
-            new(self, Singles, gait.axes),
-            new(self, Singles, gait.posture_axes),
+            new(self, Singles, step_space.axes),
+            new(self, Singles, step_space.posture_axes),
         )
-        self.target, self._here = new(self, Vector, gait.axes), new(self, Vector, gait.axes)
-        self._measured = new(self, Vector, gait.axes)
+        self.target, self._here = (
+            new(self, Vector, step_space.axes),
+            new(self, Vector, step_space.axes),
+        )
+        self._measured = new(self, Vector, step_space.axes)
 
     @property
     def behind(self) -> bool:
-        return self._gap >= self._gait.stride
+        return self._gap >= self._step_space.stride
 
     def follow(self, point: Vector, duration: float, fresh: bool) -> bool:
-        """Take a point of the gait's space. `fresh` means that it begins a new path. False at a jump."""
+        """Take a point of the step space. `fresh` means that it begins a new path. False at a jump."""
         target, measured = self.target, self._measured
         duration = duration if duration > 0 else SAME_INSTANT
-        if self._gait.joints:
+        if self._step_space.joints:
             self._measure_body(point, duration, fresh)
         else:
             copy(point, measured)
         if fresh:
             copy(measured, target)
-        share = 1 - math.exp(-duration / self._gait.space.device.lag)
+        share = 1 - math.exp(-duration / self._step_space.space.device.lag)
         for axis in range(len(target)):
             target[axis] += share * (measured[axis] - target[axis])
         self._gap = distance(target, self._here)
-        if not fresh and self._gap < MOST_STEPS * self._gait.stride:
+        if not fresh and self._gap < MOST_STEPS * self._step_space.stride:
             return True
         copy(target, self._here)
         self._gap = 0.0
         return fresh
 
     def step(self) -> None:
-        gait, here, to_unit = self._gait, self._here, 1 / self._gap
+        step_space, here, to_unit = self._step_space, self._here, 1 / self._gap
         for axis in range(len(here)):
             self.direction[axis] = unit = (self.target[axis] - here[axis]) * to_unit
-            here[axis] += unit * gait.stride
-        self._gap -= gait.stride
-        for axis in range(3 * gait.joints):
+            here[axis] += unit * step_space.stride
+        self._gap -= step_space.stride
+        for axis in range(3 * step_space.joints):
             self.posture[axis] = here[3 + axis] * JOINT_POSTURE
-        for axis in range(3 * gait.joints, len(self.posture)):
+        for axis in range(3 * step_space.joints, len(self.posture)):
             self.posture[axis] = here[3 + axis] * (SPAN_POSTURE / SPAN)
 
     def _measure_body(self, point: Vector, duration: float, fresh: bool) -> None:
-        gait, out = self._gait, self._measured
-        size = gait.bone_length(point) * gait.radius_per_bone
+        step_space, out = self._step_space, self._measured
+        size = step_space.bone_length(point) * step_space.radius_per_bone
         self._size = size if fresh else self._size
         self._size += (size - self._size) * min(duration / SIZE_MEMORY, 1.0)
         to_size = 1 / max(self._size, math.sqrt(TINY))
-        travel = (HAND_TRAVEL if gait.spans else BODY_TRAVEL) * to_size / gait.space.gains[0]
+        travel = (
+            (HAND_TRAVEL if step_space.spans else BODY_TRAVEL) * to_size / step_space.space.gains[0]
+        )
         # Add up scaled moves, since scaling the position would make it jump when the size changes.
         for axis in range(3):
             out[axis] = 0.0 if fresh else out[axis] + (point[axis] - self._centre[axis]) * travel
             self._centre[axis] = point[axis]
-        to_mean = to_size / math.sqrt(gait.joints)
+        to_mean = to_size / math.sqrt(step_space.joints)
         for axis in range(3, len(point)):
             out[axis] = point[axis] * to_mean
-        for joint in range(gait.spans):
-            across = (joint + (gait.joints + 1) // 3) % gait.joints
+        for joint in range(step_space.spans):
+            across = (joint + (step_space.joints + 1) // 3) % step_space.joints
             out[len(point) + joint] = joint_distance(point, joint, across) * SPAN * to_mean

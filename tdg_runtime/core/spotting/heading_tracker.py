@@ -22,7 +22,7 @@ def clear_turn(heading: float) -> float:
     return heading * clamp((abs(heading) - FRONTAL) / (TURNED - FRONTAL), 0.0, 1.0)
 
 
-class Steering:
+class HeadingTracker:
     point: Vector
     _space: Space
     _previous: Vector

@@ -14,7 +14,7 @@ FEWEST_STEPS = 4  # a proposal with fewer steps of the trail is rejected, since 
 LIMIT = 0.5
 
 
-class Sketches:
+class CoarseShapeTest:
     _query: Query
     _shapes: SingleCube
 
