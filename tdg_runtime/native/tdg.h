@@ -28,7 +28,7 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_ERROR_ARGUMENT (-1)
 /* An allocation failed. A pack that was being learned is given up, or an event is lost. */
 #define TDG_ERROR_MEMORY (-2)
-/* One of the limits below would be passed. */
+/* A `MOST_` limit would be exceeded. */
 #define TDG_ERROR_LIMIT (-3)
 /* The call needs another before it, such as `begin_pack` or `begin_stroke`. */
 #define TDG_ERROR_ORDER (-4)
@@ -36,15 +36,15 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_ERROR_NO_MOVEMENT (-5)
 /* The device's points are not in a plane or in space, so they cannot be turned or mirrored. */
 #define TDG_ERROR_CANNOT_TURN (-6)
-/* A fault of ours. Please report it. */
+/* A bug in the core. Please report it. */
 #define TDG_ERROR_INTERNAL (-7)
 
 /* Limits */
 #define TDG_MOST_DIMENSIONS 512
 #define TDG_MOST_EXAMPLES 20000
-/* The ways in which all examples can be performed, given their options. */
+/* Templates in one pack. An example makes one for each way that its options allow. */
 #define TDG_MOST_TEMPLATES 50000
-/* In one example. */
+/* Points in one example. */
 #define TDG_MOST_POINTS 100000
 /* Points of ordinary movement in one pack. */
 #define TDG_MOST_ORDINARY 500000
@@ -52,15 +52,15 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_MOST_CLASSIFIED 10000000
 #define TDG_MOST_NAME_BYTES 800
 #define TDG_MOST_SOURCES 256
-/* A coordinate past this is a fault in the device, as NaN is. */
+/* A sample with a coordinate this large is skipped as faulty, like one with NaN. */
 #define TDG_LARGEST 1000000000000000.0
 /* A path no longer than this has no movement. */
 #define TDG_SHORTEST 1e-09
-/* Of the running scores. */
+/* The highest value that `running_scores` gives. */
 #define TDG_WORST_SCORE 4.0
-/* The confidence of a score at its threshold. Anything less is no gesture. */
+/* The confidence of a score that equals its threshold. Anything less is rejected. */
 #define TDG_ACCEPTED 0.5
-/* In the rest of a path that is under way. */
+/* Points that `get_guess` gives for the remainder of an unfinished gesture. */
 #define TDG_REST_POINTS 49
 
 /* Devices */
@@ -101,14 +101,14 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_BETA_FORGIVING 2.2
 #define TDG_BETA_VERY_FORGIVING 5.0
 
-/* A gesture's options, which add up */
+/* A gesture's options: flags that can be combined */
 #define TDG_OPTION_ANY_ROTATION 1
 #define TDG_OPTION_ANY_DIRECTION 2
 #define TDG_OPTION_ANY_START 4
 #define TDG_OPTION_EITHER_HAND 8
 #define TDG_OPTION_SIZE_MATTERS 16
 #define TDG_OPTION_HELD 32
-/* With neither this nor the one before, a hand's examples tell whether it is a pose. */
+/* With neither `OPTION_HELD` nor this, the examples decide whether a gesture is a held pose. */
 #define TDG_OPTION_NOT_HELD 64
 
 /* Kinds of event */
@@ -120,15 +120,14 @@ typedef struct tdg_filter tdg_filter;
 #define TDG_EVENT_CLOCK_TOO_SLOW 3
 /* A source's times are not on the clock that `update` is given. */
 #define TDG_EVENT_CLOCKS_APART 4
-/* A pointer's click, once no second has followed. It comes after the click's own
- * `EVENT_NO_GESTURE`. */
+/* A single click, sent once no second click has followed, and after its own `EVENT_NO_GESTURE`. */
 #define TDG_EVENT_TAP 5
 #define TDG_EVENT_DOUBLE_TAP 6
-/* It comes while the pointer is still down. Each of these three has one sample. */
+/* Sent while the pointer is still down. Taps, double taps and long presses have one sample each. */
 #define TDG_EVENT_LONG_PRESS 7
 /* The drawing that `record` asked for. */
 #define TDG_EVENT_EXAMPLE 8
-/* In place of that, if it was only a click. */
+/* Sent instead of `EVENT_EXAMPLE` if the drawing was only a click. */
 #define TDG_EVENT_NO_EXAMPLE 9
 
 /* How a session works. Fill it with `defaults`, then change what you need.
@@ -138,22 +137,22 @@ typedef struct {
     int64_t device;
     /* Coordinates in a point. */
     int64_t dimensions;
-    /* Whether drawings are named. It is needed for `begin_stroke`, `classify` and `rank`. */
+    /* Whether drawings are recognised. `begin_stroke`, `classify` and `rank` need it. */
     int64_t strokes;
     /* Whether points outside a stroke are searched for gestures. */
     int64_t streams;
-    /* Whether strokes wait for more even if the pack has no gesture of several. */
+    /* Whether a stroke waits for further strokes even if every gesture in the pack has only one. */
     int64_t always_join;
-    /* Seconds a frame, or infinity. */
+    /* Seconds that `update` may use in each frame, or infinity. */
     double budget;
     /* Samples of one source that may wait for a later frame. Past that, the oldest are dropped. */
     int64_t max_backlog;
-    /* How many sources get their memory at the start. */
+    /* How many sources are allocated in advance. More are allocated when needed. */
     int64_t sources;
     /* Whether each source stamps its samples by a clock of its own. */
     int64_t own_clocks;
-    /* The address of a `double (*)(void)` that gives the budget its seconds, or 0 for the
-     * system's. */
+    /* The address of a `double (*)(void)` that returns seconds, to time the budget; 0 for the
+     * system's clock. */
     int64_t clock;
     int64_t matcher;
     int64_t cost;
@@ -165,13 +164,13 @@ typedef struct {
     /* 0 to learn it. */
     double threshold;
     double inflation;
-    /* 0 for the pack's. */
+    /* 0 to use the pack's strictness. */
     double beta;
     int64_t synthesiser;
     int64_t count_rule;
     int64_t negatives;
     int64_t filter;
-    /* -1 to tune it. */
+    /* -1 to tune it automatically. */
     double smoothing;
     double start_angle;
     double min_size;
@@ -189,9 +188,9 @@ typedef struct {
     int64_t gesture;
     /* The index of the nearest example among the gesture's. */
     int64_t example;
-    /* 0 for the very shape of an example, and more for one less alike. */
+    /* 0 for exactly the shape of an example. Higher is less alike. */
     double score;
-    /* From 0 to 1, whatever the other gestures scored. */
+    /* From 0 to 1. It does not depend on the other gestures' scores. */
     double confidence;
     /* The worst score that is accepted. */
     double threshold;
@@ -199,7 +198,7 @@ typedef struct {
     int64_t skipped;
 } tdg_match;
 
-/* Its `gesture`, `example`, `score` and `confidence` are as a match's. */
+/* `gesture`, `example`, `score` and `confidence` mean the same as in a match. */
 typedef struct {
     int64_t kind;
     int64_t source;
@@ -209,7 +208,7 @@ typedef struct {
     double confidence;
     /* 1 for strokes, and 0 for a stretch of continuous input. */
     int64_t drawn;
-    /* Of its samples, which `event_samples` copies. */
+    /* The number of its samples, which `event_samples` copies. */
     int64_t count;
     /* How many strokes it has after the first. */
     int64_t breaks;
@@ -228,7 +227,7 @@ typedef struct {
     double angle;
     /* The length of its path over its time, or 0 if it took none. */
     double speed;
-    /* From 0 to 1 for the very shape of an example, however strict the pack is. */
+    /* From 0 to 1, where 1 is exactly the shape of an example. Strictness does not affect it. */
     double neatness;
     double seconds;
 } tdg_measures;
@@ -239,7 +238,8 @@ typedef struct {
     /* How much of its path has been covered, from 0 to 1. */
     double share;
     double confidence;
-    /* `REST_POINTS` for plain 2D or 3D input, and otherwise 0. */
+    /* Points written to `get_guess`'s `rest`: `REST_POINTS` for plain 2D or 3D input, otherwise
+     * 0. */
     int64_t rest;
 } tdg_guess;
 
@@ -251,15 +251,16 @@ typedef struct {
     /* Samples left out so far for being NaN or infinite. */
     int64_t skipped;
     int64_t sources;
-    /* How many hands' drawings wait for another stroke. */
+    /* How many hands have a drawing that waits for another stroke. */
     int64_t drawings;
     /* 1 while a swap or a confirmation has not yet taken effect. */
     int64_t learning;
-    /* Goes up by one each time that one takes effect. Indices of gestures may then change. */
+    /* Goes up by one each time a newly learned pack takes effect. Gestures' indices may then
+     * change. */
     int64_t generation;
 } tdg_stats;
 
-/* Of an example. */
+/* The size of an example, for `example_samples`. */
 typedef struct {
     int64_t count;
     int64_t breaks;
@@ -274,7 +275,7 @@ TDG_API int64_t tdg_defaults(tdg_config *config, int64_t device, int64_t dimensi
 /* A session with no gestures. It serves one thread at a time, and shares nothing with others. */
 TDG_API int64_t tdg_open_session(tdg_config *config, tdg_session **out);
 
-/* Free it, and all that it holds. */
+/* Free the session and all that it holds. */
 TDG_API int64_t tdg_close_session(tdg_session *session);
 
 /* Fill `stats`. */
@@ -291,19 +292,19 @@ TDG_API int64_t tdg_add_gesture(tdg_session *session, const char *name, int64_t 
 
 /* Add `count` samples as an example of the last gesture. They are copied.
  *
- * `points` has the coordinates of one after another, and `times` their seconds. `breaks` has the
- * rising indices at which its later strokes begin. */
+ * `points` has each sample's coordinates in turn, and `times` their seconds. `breaks` has the
+ * index at which each stroke after the first begins, in ascending order. */
 TDG_API int64_t tdg_add_example(tdg_session *session, const double *points,
     const double *times /* or null */, int64_t count, const int64_t *breaks /* or null */,
     int64_t break_count);
 
-/* Add movement that holds no gesture, so that streams learn not to fire on its like. */
+/* Add movement that holds no gesture, so that streams learn to ignore similar movement. */
 TDG_API int64_t tdg_add_ordinary(tdg_session *session, const double *points,
     const double *times /* or null */, int64_t count);
 
 /* Learn the pack that has been described, in the spare time of `update` or in `hurry`.
  *
- * The old one serves until then, and no gesture is lost at the change. */
+ * The old pack stays in use until then, and no gesture is lost at the change. */
 TDG_API int64_t tdg_swap(tdg_session *session);
 
 /* Learn for up to this long now, or with infinity to the end. Returns 1 while there is more to
@@ -312,10 +313,10 @@ TDG_API int64_t tdg_swap(tdg_session *session);
  * A pack takes effect only once every event has been read. */
 TDG_API int64_t tdg_hurry(tdg_session *session, double seconds);
 
-/* Say that a source's player meant a gesture by these samples. The latest three of each are
- * learned.
+/* Say that these samples were an attempt at the gesture `name`, so that it adapts to the player.
  *
- * They outlast a swap for as long as the gesture keeps its first example. */
+ * Each gesture learns its latest three attempts. They survive a swap if it keeps its first
+ * example. */
 TDG_API int64_t tdg_confirm(tdg_session *session, const char *name, int64_t source,
     const double *points, const double *times /* or null */, int64_t count,
     const int64_t *breaks /* or null */, int64_t break_count);
@@ -323,24 +324,24 @@ TDG_API int64_t tdg_confirm(tdg_session *session, const char *name, int64_t sour
 /* As `confirm`, with the source's last gesture or rejected drawing that `next_event` gave. */
 TDG_API int64_t tdg_confirm_last(tdg_session *session, const char *name, int64_t source);
 
-/* Take back every `confirm`. */
+/* Forget every attempt that was given to `confirm`. */
 TDG_API int64_t tdg_forget_attempts(tdg_session *session);
 
-/* Give each gesture of the pack in use a weight: 0 switches it off, and 2 accepts twice the
- * usual score.
+/* Give each gesture of the pack in use a weight: 0 switches it off, and 2 doubles its threshold.
  *
- * Others are from 0.01 to 100. Null switches all on. After a swap, gestures keep their weights
- * by name. */
+ * A weight is 0 or from 0.01 to 100. Null switches all on. After a swap, gestures keep their
+ * weights by name. */
 TDG_API int64_t tdg_enable(tdg_session *session, const double *weights /* or null */,
     int64_t count);
 
-/* Of the pack in use. */
+/* The number of gestures in the pack in use. */
 TDG_API int64_t tdg_gesture_count(tdg_session *session);
 
 /* Copy a gesture's name, with its final 0, into `size` bytes. Returns its length. */
 TDG_API int64_t tdg_gesture_name(tdg_session *session, int64_t gesture, char *name, int64_t size);
 
-/* A gesture's own examples come first, and then the confirmed attempts that have been learned. */
+/* The number of a gesture's examples: its own, followed by the confirmed attempts learned so
+ * far. */
 TDG_API int64_t tdg_example_count(tdg_session *session, int64_t gesture);
 
 /* Fill `size` for one example. */
@@ -365,29 +366,29 @@ TDG_API int64_t tdg_push_motion(tdg_session *session, int64_t source, double t,
 
 /* Say where a source's player is, and by how many degrees they have turned, before each sample.
  *
- * Its samples are then taken as seen from that body. `place` has x, y and z, or for points in a
- * plane x and y. Null ends this. */
+ * The source's samples are then measured relative to that body. `place` has x, y and z, or only
+ * x and y for 2D points. Null turns this off. */
 TDG_API int64_t tdg_move_body(tdg_session *session, int64_t source,
     const double *place /* or null */, double heading);
 
-/* The source's samples from here on are one stroke. An open one is dropped.
+/* Start a stroke, which gets the source's samples from here on. An unfinished one is dropped.
  *
- * Touches of one screen share a `surface`, and are joined in a drawing if they are near.
- * Otherwise it is 0, and only the source's own strokes are joined. */
+ * Give all touches of one screen the same nonzero `surface`, so that nearby strokes can join in
+ * one drawing. With 0, only strokes of the same source are joined. */
 TDG_API int64_t tdg_begin_stroke(tdg_session *session, int64_t source, int64_t surface);
 
-/* The next `update` names it, or has it wait for more.
+/* End a stroke. The next `update` recognises it, or waits for further strokes.
  *
- * If it is `from_stick`, a gamepad's, its way out from the middle may be no part of the gesture. */
+ * Set `from_stick` for a gamepad's stick, whose first move out from the centre may be no part of
+ * the gesture. */
 TDG_API int64_t tdg_end_stroke(tdg_session *session, int64_t source, int64_t from_stick);
 
-/* End a stroke without naming it, and fill `event` with it, to make an example of. */
+/* End a stroke without recognising it, and put it in `event`, for use as an example. */
 TDG_API int64_t tdg_take_stroke(tdg_session *session, int64_t source, tdg_event *event);
 
-/* Have the next drawing that begins come as an `EVENT_EXAMPLE`, to add to a pack; or with 0, do
- * not.
+/* With `on`, deliver the next drawing as an `EVENT_EXAMPLE`, to add to a pack. 0 cancels this.
  *
- * It may have several strokes or fingers, and ends after 0.6 s with none. */
+ * The drawing may have several strokes or fingers. It ends after a pause of 0.6 s. */
 TDG_API int64_t tdg_record(tdg_session *session, int64_t on);
 
 /* A finger has lifted or a pointer left. An open stroke is dropped, and no gesture spans the
@@ -401,7 +402,7 @@ TDG_API int64_t tdg_drop_drawings(tdg_session *session);
  * right. */
 TDG_API int64_t tdg_orient(tdg_session *session, int64_t source, double heading, int64_t mirrored);
 
-/* 0 once nothing is kept of a source, so that its number can go to another. */
+/* Returns 0 once the session holds nothing about a source, so that its number can be reused. */
 TDG_API int64_t tdg_knows_source(tdg_session *session, int64_t source);
 
 /* ---- Events ---- */
@@ -412,14 +413,14 @@ TDG_API int64_t tdg_knows_source(tdg_session *session, int64_t source);
  * itself. */
 TDG_API int64_t tdg_update(tdg_session *session, double now, double spent);
 
-/* Fill `event` with the oldest that waits, and return 1. Returns 0 if there is none. */
+/* Fill `event` with the oldest unread event, and return 1. Returns 0 if there is none. */
 TDG_API int64_t tdg_next_event(tdg_session *session, tdg_event *event);
 
-/* Copy the samples of the event that was filled last into arrays that are as long as it says. */
+/* Copy the samples of the last event read. The arrays' sizes must be its `count` and `breaks`. */
 TDG_API int64_t tdg_event_samples(tdg_session *session, double *points, double *times,
     int64_t count, int64_t *breaks, int64_t break_count);
 
-/* Fill `measures` for the event that was filled last. Call it before the next `update`. */
+/* Fill `measures` for the last event read. Call it before the next `update`. */
 TDG_API int64_t tdg_measure_event(tdg_session *session, tdg_measures *measures);
 
 /* For debugging: as `next_event`, but with one of the gestures that a source may just have made. */
@@ -439,24 +440,27 @@ TDG_API int64_t tdg_running_scores(tdg_session *session, int64_t source, double 
 TDG_API int64_t tdg_progress(tdg_session *session, int64_t source,
     const int64_t *among /* or null */, int64_t count);
 
-/* As `progress`, for the beginning of a stroke that the host holds. */
+/* As `progress`, for an unfinished stroke that the host has collected itself. */
 TDG_API int64_t tdg_progress_of(tdg_session *session, int64_t source, const double *points,
     int64_t point_count, const int64_t *among /* or null */, int64_t count);
 
-/* One result of the last `progress`, the likeliest first. `rest` gets `REST_POINTS` points, if
- * any. */
+/* One result of the last `progress`, the likeliest first.
+ *
+ * `rest` needs room for `REST_POINTS` points, and gets the part of the gesture that is still to
+ * come. */
 TDG_API int64_t tdg_get_guess(tdg_session *session, int64_t index, tdg_guess *out,
     double *rest /* or null */);
 
-/* ---- Drawings that the host holds ---- */
+/* ---- Classifying drawings that the host has collected itself ---- */
 
-/* Name a drawing, as `source` is oriented. Without `reject`, any that moves gets its nearest
- * gesture. */
+/* Recognise a drawing, allowing for the orientation of `source`.
+ *
+ * If `reject` is 0, any drawing that moves gets its nearest gesture, however poor the match. */
 TDG_API int64_t tdg_classify(tdg_session *session, int64_t source, const double *points,
     int64_t count, const int64_t *breaks /* or null */, int64_t break_count, int64_t reject,
     tdg_match *match);
 
-/* Score a drawing against every gesture. Returns how many are `ranked`, which for a tap is none. */
+/* Score a drawing against every gesture. Returns how many results `ranked` has: 0 for a tap. */
 TDG_API int64_t tdg_rank(tdg_session *session, int64_t source, const double *points, int64_t count,
     const int64_t *breaks /* or null */, int64_t break_count);
 
@@ -470,14 +474,16 @@ TDG_API int64_t tdg_distances(tdg_session *session, int64_t source, const double
 
 /* ---- Single stages, outside the pipeline ---- */
 
-/* One of the `FILTER_` kinds, which tunes itself for the true length of path, or for `tracking`. */
+/* Make a self-tuning filter of a `FILTER_` kind.
+ *
+ * It tunes itself to preserve the length of the path or, with `tracking`, the position. */
 TDG_API int64_t tdg_open_filter(int64_t dimensions, int64_t kind, int64_t tracking,
     tdg_filter **out);
 
-/* Free it. */
+/* Free the filter. */
 TDG_API int64_t tdg_close_filter(tdg_filter *filter);
 
-/* Take a sample. `out` gets it steadied, and then one more number: the noise's deviation. */
+/* Filter one sample. `out` gets the smoothed point, followed by the noise's standard deviation. */
 TDG_API int64_t tdg_steady(tdg_filter *filter, const double *point, double *out);
 
 /* Start afresh from the next point, keeping what is known of the device. */
@@ -486,22 +492,22 @@ TDG_API int64_t tdg_restart_filter(tdg_filter *filter);
 /* Copy its state into `state`, if that is not null. Returns how many numbers that takes. */
 TDG_API int64_t tdg_save_filter(tdg_filter *filter, double *state /* or null */, int64_t count);
 
-/* Take on the saved state of a filter of the same kind. */
+/* Restore the state that `save_filter` copied from a filter of the same kind. */
 TDG_API int64_t tdg_load_filter(tdg_filter *filter, const double *state, int64_t count);
 
 /* `span` gets the start and the stop of the points without the idling at either end. */
 TDG_API int64_t tdg_active_span(const double *points, int64_t count, int64_t dimensions,
     int64_t *span);
 
-/* As `measure_event`, for samples that the host holds. `example_count` may be 0. */
+/* As `measure_event`, for samples that the host supplies. `example_count` may be 0. */
 TDG_API int64_t tdg_measure(const double *points, int64_t count, const double *example,
     int64_t example_count, int64_t dimensions, double seconds, double score,
     tdg_measures *measures);
 
 /* Vary a path by the `synthesiser` in `config`, and return how many points `out` got.
  *
- * `shares` gets how far along the path each was. With 0 `gpsr_points`, the `count_rule` picks
- * them. */
+ * `shares` gets each point's position along the original path, from 0 to 1. If `gpsr_points` is
+ * 0, the `count_rule` chooses the number of points. */
 TDG_API int64_t tdg_synthesise(tdg_config *config, const double *points, int64_t count,
     int64_t seed, int64_t gpsr_points, int64_t removals, double *out, double *shares,
     int64_t capacity);
