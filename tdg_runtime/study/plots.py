@@ -46,7 +46,7 @@ class Axis(NamedTuple):
     def _tick(self, value: float) -> str:
         if self.per_cent:
             return f"{100 * value:.4g}%"
-        return f"{value / 1000:g}k" if self.step >= 5000 else f"{value:,.6g}"
+        return f"{value / 1000:g}k" if value and self.step >= 5000 else f"{value:,.6g}"
 
 
 def shared_axis(plots: Iterable[Values | None]) -> Axis:
