@@ -15,9 +15,9 @@ from tdg_runtime.formats.sources import Source, find_sources
 from tdg_runtime.formats.tables import Table
 
 COLUMNS = ("xmin", "ymin", "xmax", "ymax")
-LONGEST = 416  # pixels that are kept of a photo
+LONGEST_SIDE = 416  # pixels; photos are shrunk to this on their longer side, to save memory
 OVERHANG = 0.1  # share of a picture by which a box may pass its edge, as for a hand half in view
-OVERLAP = 0.4  # past which two detections are of one hand
+OVERLAP = 0.4  # intersection over union above which two detections are the same hand
 
 
 class Photo(NamedTuple):
@@ -44,7 +44,7 @@ def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def best_boxes(found: np.ndarray, least: float) -> np.ndarray:
-    """Of (n, 5) boxes with scores, one for each hand, the surest first."""
+    """Non-maximum suppression of (n, 5) boxes with scores of at least `least`, best first."""
     found = found[found[:, 4] >= least]
     rectangles = np.c_[found[:, :2], found[:, 2:4] - found[:, :2]]
     kept = cv2.dnn.NMSBoxes(rectangles.tolist(), found[:, 4].tolist(), least, OVERLAP)
@@ -52,7 +52,7 @@ def best_boxes(found: np.ndarray, least: float) -> np.ndarray:
 
 
 def average_precision(found: Sequence[np.ndarray], truth: Sequence[np.ndarray]) -> float:
-    """At an IoU of 0.5, over every point of the curve. Each photo's `found` is surest first."""
+    """Average precision at an IoU of 0.5. Each photo's `found` boxes must be sorted best first."""
     outcomes = []
     for boxes, true in zip(found, truth, strict=True):
         taken: set[int] = set()
@@ -68,7 +68,10 @@ def average_precision(found: Sequence[np.ndarray], truth: Sequence[np.ndarray]) 
 
 
 def read_photos(path: Path, labelled: bool = True) -> list[Photo]:
-    """A folder or zip with a `boxes.csv`. Without one, and unless `labelled`, all of its pictures."""
+    """Read a folder or zip that has a `boxes.csv`.
+
+    Unless `labelled`, that file may be missing, and every picture is then read with no boxes.
+    """
     with ExitStack() as stack:
         if not path.exists():
             raise FileError(f"{path}: There is no such folder or zip.")
@@ -134,12 +137,12 @@ def _listed(source: Source, sources: list[Source]) -> list[Photo]:
 
 
 def _photo(whole: images.Image, boxes: np.ndarray, held_out: bool) -> Photo:
-    image = images.shrunk(whole, LONGEST)
+    image = images.shrunk(whole, LONGEST_SIDE)
     return Photo(image, boxes[np.isfinite(boxes[:, 0])] * image.shape[1] / whole.shape[1], held_out)
 
 
 def write_photos(folder: Path, photos: Iterable[Photo]) -> int:
-    """As `read_photos` reads them. Returns the number of boxes."""
+    """Write a folder that `read_photos` can read. Returns the number of boxes."""
     make_folder(folder / "images")
     rows, count = [",".join(("image", "split", *COLUMNS))], 0
     for number, (image, boxes, held_out) in enumerate(photos):

@@ -13,13 +13,14 @@ from tdg_runtime.camera.video import Video, VideoSource
 from tdg_runtime.camera.watching import Sighting, Watcher
 
 MOST_WAITING = 8  # sightings without a gesture; a game that stalls has no use for older ones
+# Sightings with a gesture, queued apart so that the others cannot push them out.
 MOST_GESTURES = 256
 
 
 class Camera:
     """Watches a camera, or plays a video file at its own pace, until `close`.
 
-    A frame that comes while the last is still being looked at replaces any that waits.
+    If inference falls behind, only the newest frame is kept.
     """
 
     def __init__(
@@ -27,7 +28,7 @@ class Camera:
     ) -> None:
         self.watcher = Watcher(Detector(detector), Classifier(classifier) if classifier else None)
         self.dropped = 0
-        """Frames that there was no time for."""
+        """How many frames were skipped because inference was busy."""
         self._video, self._failure = Video(source), list[Exception]()
         self._changed, self._closing = threading.Condition(), threading.Event()
         self._latest: tuple[float, Image] | None = None
@@ -35,7 +36,7 @@ class Camera:
         self._sightings: deque[Sighting] = deque(maxlen=MOST_WAITING)
         self._gestures: deque[Sighting] = deque(maxlen=MOST_GESTURES)
         self._threads = [
-            threading.Thread(target=work, daemon=True) for work in (self._capture, self._look)
+            threading.Thread(target=work, daemon=True) for work in (self._capture, self._infer)
         ]
         for thread in self._threads:
             thread.start()
@@ -84,13 +85,13 @@ class Camera:
                     self.dropped += self._latest is not None
                     self._latest = began + t, frame
                     self._changed.notify()
-        except Exception as error:  # the game's thread raises it
+        except Exception as error:  # `poll` raises it again, on the game's thread
             self._failure.append(error)
         with self._changed:
             self._captured = True
             self._changed.notify()
 
-    def _look(self) -> None:
+    def _infer(self) -> None:
         try:
             while latest := self._next():
                 sighting = self.watcher.see(*latest)

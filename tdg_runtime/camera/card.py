@@ -1,4 +1,4 @@
-"""What goes with a network: how to feed it, and what its outputs mean."""
+"""The model card, `model.json`: a network's input format and the meaning of its outputs."""
 
 from typing import Annotated, Literal
 
@@ -17,12 +17,12 @@ class Card(msgspec.Struct, kw_only=True):
     width: Side
     height: Side
     channels: Literal[1, 3] = 3
-    """Grey, or blue, green and red. Values are from 0 to 255, and the network scales them."""
+    """1 for grey, or 3 for BGR. Values are from 0 to 255, and the network scales them."""
     frames: Annotated[int, msgspec.Meta(ge=1, le=64)] = 1
     seconds: Annotated[float, msgspec.Meta(ge=0, le=60)] = 0.0
     """How long a gesture's clip lasts."""
     centred: bool = False
-    """Whether its clips had the hand shifted to the centre."""
+    """Whether the training clips were cropped around the hand."""
     metrics: dict[str, float] = {}
 
     @property

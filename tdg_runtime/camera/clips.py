@@ -1,4 +1,4 @@
-"""Labelled clips: ours, 20BN-Jester's, the Cambridge set's, or arrays."""
+"""Reads labelled clips: from `tdg camera record`, 20BN-Jester, the Cambridge set or an .npz."""
 
 import csv
 import zipfile
@@ -19,11 +19,11 @@ from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import in_order, read_bytes, read_text
 
 NO_GESTURE = "no gesture"
-NOTHING = (NO_GESTURE, "doing other things")  # the second is Jester's
-MOST_BYTES = 6 * 2**30
+NOTHING = (NO_GESTURE, "doing other things")  # labels that mean no gesture; the second is Jester's
+MOST_BYTES = 6 * 2**30  # for all clips, which are held in memory
 MOST_FRAMES = 900  # of one clip
-STORED_SIZE = 320
-HELD_OUT = 0.2
+STORED_SIZE = 320  # pixels; frames are shrunk to this on their longer side
+HELD_OUT = 0.2  # share of the data kept for testing, if it has no split of its own
 Frames = Sequence[images.Image]
 
 
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     read: Callable[[], tuple[Frames, float | None]]
     """Gives the frames, and how many seconds they last if that is known."""
     group: str | None = None
-    """A person or a take, which is never on both sides of a split."""
+    """The person or take. A split keeps all of a group's clips on one side."""
     held_out: bool = False
 
 
@@ -54,7 +54,11 @@ def find_clips(path: Path) -> list[Entry]:
 
 
 def split(entries: list[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """Into training and held-out clips: as marked, or by whole groups, or by each class's last fifth."""
+    """Split into (training, held-out) clips.
+
+    Use the data's own split if it has one, or else hold out whole groups, or else the last fifth of
+    each class.
+    """
     groups = sorted(
         {each.group for each in entries if each.group}, key=lambda name: (len(name), name)
     )
@@ -191,11 +195,11 @@ def _by_folder(root: Path) -> Iterator[Entry]:
     clips |= {each.parent: _read_frames for each in paths if each.suffix.lower() in images.SUFFIXES}
     clips = {clip: read for clip, read in clips.items() if root not in (clip, clip.parent)}
     classes = {clip.parent for clip in clips}
-    homes, known = {each.parent for each in classes}, {each.name for each in classes}
+    class_parents, known = {each.parent for each in classes}, {each.name for each in classes}
     above = {folder for each in classes for folder in each.parents}
     for folder in paths:
         if (
-            folder.parent in homes
+            folder.parent in class_parents
             and folder.is_dir()
             and folder.name not in known
             and folder not in above

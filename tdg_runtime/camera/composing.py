@@ -8,11 +8,11 @@ import numpy as np
 from tdg_runtime.camera.boxes import Photo, iou
 from tdg_runtime.camera.images import Image
 
-TRIES = 10  # at a place for a hand, on each background
+TRIES = 10  # attempts to place a hand on each background
 MOST_TURN = 30  # degrees
-SIZES = (0.2, 0.6)  # of the background's shorter side
+SIZES = (0.2, 0.6)  # least and greatest size of a hand, as a share of the background's shorter side
 LIGHTNESS_WEIGHT = 0.1  # a wall has shadows, so its colour tells more than its brightness
-LEAST_CONTRAST = 3
+LEAST_CONTRAST = 3  # Lab colour distance from the wall, below which no hand is seen
 
 
 def cut_out(photo: Image) -> Image | None:
@@ -32,7 +32,7 @@ def cut_out(photo: Image) -> Image | None:
 def compose(
     hands: Sequence[Image], backgrounds: Sequence[Photo], count: int, rng: np.random.Generator
 ) -> Iterator[Photo]:
-    """Each photo gets up to four hands. Those that a background has already keep their boxes."""
+    """Paste up to four hands on each background. Boxes that it already has are kept."""
     for number in range(count):
         background = backgrounds[number % len(backgrounds)]
         image = background.image.copy()
@@ -62,7 +62,7 @@ def compose(
 
 
 def _turned(hand: Image, size: float, rng: np.random.Generator) -> Image:
-    """Its box is taken from what is opaque afterwards, since a turned box's corners would be loose."""
+    """Rotate, scale and perhaps mirror a hand, then crop it again so that its box stays tight."""
     height, width = hand.shape[:2]
     matrix = cv2.getRotationMatrix2D(
         (width / 2, height / 2), rng.uniform(-MOST_TURN, MOST_TURN), size / max(height, width)

@@ -10,7 +10,7 @@ from tdg_runtime.errors import FileError
 
 Image = np.ndarray
 SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp")
-GREY = 114  # what a detector sees beside a picture of another shape
+GREY = 114  # the level that pads a picture whose shape differs from the detector's input
 
 
 def decode(path: Path, data: bytes) -> Image:
@@ -34,7 +34,7 @@ def shrunk(image: Image, longest: int) -> Image:
 
 
 def letterboxed(image: Image, width: int, height: int) -> tuple[Image, float]:
-    """The picture at the top left of a canvas, and by how much it was scaled."""
+    """Fit the picture into the top left of a grey canvas. Returns the canvas and the scale."""
     scale = min(width / image.shape[1], height / image.shape[0])
     across, down = (max(round(side * scale), 1) for side in image.shape[1::-1])
     canvas = np.full((height, width, 3), GREY, np.uint8)
@@ -43,7 +43,7 @@ def letterboxed(image: Image, width: int, height: int) -> tuple[Image, float]:
 
 
 def sampled(count: int, frames: int) -> list[int]:
-    """Which `frames` of a clip's `count` the network sees (eq. 3.4)."""
+    """The indices of `frames` evenly spaced frames out of `count` (eq. 3.4)."""
     return [frame * count // frames for frame in range(frames)]
 
 

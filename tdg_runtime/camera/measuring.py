@@ -16,7 +16,7 @@ Item = TypeVar("Item", Photo, Entry)
 
 
 def measure_detector(detector: Detector, data: Sequence[Path]) -> dict[str, float]:
-    """On the test split, where there is one."""
+    """Average precision on each set's test split, or on the whole set if it has none."""
     photos = [each for path in data for each in _test_split(read_photos(path))]
     found = [detector.find(each.image, 0.01) for each in photos]
     return {"average precision": average_precision(found, [each.boxes for each in photos])}
@@ -46,5 +46,5 @@ def classify_clips(
 
 
 def _test_split(items: list[Item]) -> list[Item]:
-    """Of one set, so that a set with a split does not push out one that has none."""
+    """The held-out items, or all if there are none. Call it per set, as only some have a split."""
     return [each for each in items if each.held_out] or items

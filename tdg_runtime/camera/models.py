@@ -16,16 +16,16 @@ from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import parse_document
 from tdg_runtime.formats.sources import find_sources
 
-# Importing OpenVINO reports to its makers, unless it finds that this package is missing.
+# Importing OpenVINO sends telemetry unless this package fails to import, so make it fail.
 sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
 import openvino as openvino  # noqa: E402
 
 ModelPath = str | os.PathLike[str]
-SURE = 0.4  # the least score of a hand
+LEAST_SCORE = 0.4  # detections that score less are not hands
 
 
 def read_model(path: ModelPath) -> tuple[Card, dict[str, bytes]]:
-    """From a folder that `tdg camera export` wrote, or a zip of it."""
+    """Read the card and files from a folder that `tdg camera export` wrote, or a zip of it."""
     path, names = Path(path), (CARD, GRAPH, WEIGHTS)
     with ExitStack() as stack:
         sources = find_sources(path, names, stack) if path.exists() else ()
@@ -42,7 +42,10 @@ def read_model(path: ModelPath) -> tuple[Card, dict[str, bytes]]:
 
 
 def compiled(graph: Any) -> Any:
-    """It leaves half of the cores to the game, and gives the same numbers on any processor."""
+    """Compile for half of the cores, leaving the rest to the game.
+
+    Precision is fixed at 32 bits so that results do not depend on the processor.
+    """
     threads = max((os.cpu_count() or 2) // 2, 1)
     settings = {
         "INFERENCE_NUM_THREADS": threads,
@@ -80,7 +83,7 @@ class Model:
 class Detector(Model):
     kind = "detector"
 
-    def find(self, frame: Image, least: float = SURE) -> np.ndarray:
+    def find(self, frame: Image, least: float = LEAST_SCORE) -> np.ndarray:
         """(hands, 5): each one's left, top, right and bottom in pixels, and its score."""
         canvas, scale = letterboxed(frame, self.card.width, self.card.height)
         return np.asarray(best_boxes(self.run(canvas), least) / (scale, scale, scale, scale, 1))

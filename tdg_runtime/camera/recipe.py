@@ -1,4 +1,4 @@
-"""All that decides how a model is trained."""
+"""The settings of a training run."""
 
 from typing import Annotated, Literal
 
@@ -12,10 +12,10 @@ class Recipe(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     kind: Literal["detector", "classifier"]
     data: list[str]
     held_out: list[str] = []
-    """Without any, a part of `data` is held out."""
+    """Paths of the test data. If empty, a part of `data` is held out."""
     size: Size = "small"
     epochs: Annotated[int, msgspec.Meta(ge=0, le=100_000)] = 0
-    """0 is the usual number for its kind."""
+    """0 means the default in `EPOCHS`."""
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
     optimizer: Literal["adam", "sgd"] = "adam"
     rate: Literal["fixed", "decay", "cyclic"] = "cyclic"

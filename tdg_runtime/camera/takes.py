@@ -16,10 +16,12 @@ from tdg_runtime.formats.names import file_names
 
 
 class Moment(NamedTuple):
+    """One frame of a recording session, with the prompt to show over it."""
+
     frame: Image
     prompt: str
     share: float | None
-    """How far the clip has got, or `None` between clips."""
+    """The share of the clip recorded so far, or `None` between clips."""
     saved: int
 
 
@@ -57,7 +59,7 @@ def _save(clip: list[Image], rate: float, folder: Path) -> None:
     path = next(
         each for number in itertools.count(1) if not (each := folder / f"{number}.avi").exists()
     )
-    draft = path.with_name(f".{path.name}")  # hidden until it is whole
+    draft = path.with_name(f".{path.name}")  # a hidden name until the file is complete
     writer = cv2.VideoWriter(
         str(draft), cv2.VideoWriter.fourcc(*"MJPG"), max(rate, 1), clip[0].shape[1::-1]
     )
@@ -65,7 +67,7 @@ def _save(clip: list[Image], rate: float, folder: Path) -> None:
         writer.write(frame)
     writer.release()
     try:
-        if sum(1 for _ in Video(draft)) != len(clip):  # the writer keeps its failures to itself
+        if sum(1 for _ in Video(draft)) != len(clip):  # OpenCV's writer reports no errors
             raise FileError
         draft.replace(path)
     except (FileError, OSError):

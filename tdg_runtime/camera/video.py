@@ -17,7 +17,7 @@ VideoSource = int | str | os.PathLike[str]
 
 
 class Video:
-    """A camera's number, or the path of a file. It is never a URL, so no frame crosses a network."""
+    """Opens a camera by number, or a file. URLs are refused, so no frame crosses a network."""
 
     def __init__(self, source: VideoSource) -> None:
         self.live = str(source).isdecimal()
@@ -65,7 +65,7 @@ class Video:
 
 
 def _silence_opencv() -> None:
-    """Our errors say it better. `setLogLevel` moved from `cv2` to `cv2.utils.logging` in 4.13."""
+    """Our own errors are clearer. `setLogLevel` moved from `cv2` to `cv2.utils.logging` in 4.13."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     logging: Any = getattr(cv2.utils, "logging", cv2)
     logging.setLogLevel(SILENT)

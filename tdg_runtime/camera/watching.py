@@ -14,14 +14,16 @@ from tdg_runtime.camera.models import Classifier, Detector
 from tdg_runtime.session.events import Gesture
 
 State = Literal["passive", "detect", "active"]
-HAND = "hand"  # the source of what a camera sees
-REACH = 3.5  # hands across the view that the classifier gets
-LEAD = 0.15  # of a clip's time, kept from before the hand moved
-LOST = 0.35  # seconds without a hand, after which it has gone
-SHORTEST = 0.4  # of a clip's time, for a window whose hand has gone
-CHANGE, MOVING = 24, 0.04  # grey levels, and the share of the hand's box that must change by them
-LIKELY = 0.5
-SHORTEST_PATH = 0.15  # of the view's width; a box wobbles by less
+HAND = "hand"  # the `source` of a camera's gestures
+CROP_WIDTH = 3.5  # width of the crop that the classifier gets, in hand sizes
+LEAD_IN = 0.15  # share of a clip's length that is kept from before the hand moved
+# Seconds with no detection after which the hand has gone, or with no motion, has stopped.
+LOST_AFTER = 0.35
+SHORTEST_WINDOW = 0.4  # share of a clip's length needed to classify it, if the hand leaves early
+# The hand is moving if over a share MOVING of its box changes by CHANGE grey levels.
+CHANGE, MOVING = 24, 0.04
+LEAST_PROBABILITY = 0.5  # the least probability at which a label is accepted
+SHORTEST_PATH = 0.15  # share of the view's width; shorter paths are only the box's jitter
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ class Sighting:
 
 
 def centred_on(box: np.ndarray, frames: Sequence[Image]) -> list[Image]:
-    """One shift for all the frames, so that the hand's movement stays."""
-    side = max(round(min(REACH * max(box[2:4] - box[:2]), *frames[0].shape[:2])), 2)
+    """Crop all frames to the same square around `box`, which preserves the hand's movement."""
+    side = max(round(min(CROP_WIDTH * max(box[2:4] - box[:2]), *frames[0].shape[:2])), 2)
     left, top = np.round((box[:2] + box[2:4]) / 2 - side / 2)
     return [
         cv2.warpAffine(frame, np.array([[1, 0, -left], [0, 1, -top]]), (side, side))
@@ -58,7 +60,7 @@ def centred_on(box: np.ndarray, frames: Sequence[Image]) -> list[Image]:
 
 
 def centred(detector: Detector, frames: Sequence[Image]) -> Sequence[Image]:
-    """A training clip as a `Watcher` would have given it. One that shows no hand stays as it is."""
+    """Crop a training clip as a `Watcher` would. If no hand is found, it is left as it is."""
     for frame in frames[: len(frames) // 2 + 1]:
         if len(found := detector.find(in_colour(frame))):
             return centred_on(found[0], frames)
@@ -66,9 +68,10 @@ def centred(detector: Detector, frames: Sequence[Image]) -> Sequence[Image]:
 
 
 class Watcher:
-    """Passive with no hand in view, detecting while there is one, and active as it classifies.
+    """Tracks a hand, and classifies a window of frames from when it appears or starts to move.
 
-    A window opens when the hand appears or starts to move, and is classified once.
+    The state is "passive" with no hand in view, "detect" with one, and "active" on the frame in
+    which a window is classified.
     """
 
     def __init__(self, detector: Detector, classifier: Classifier | None = None) -> None:
@@ -77,8 +80,8 @@ class Watcher:
         self._window: deque[tuple[float, Image, np.ndarray]] = deque()
         self._recent: deque[tuple[float, Image]] = deque()
         self._box: np.ndarray | None = None
-        self._seen = self._moved = self._stirred = -np.inf
-        self._open = self._spent = False
+        self._last_seen = self._last_moved = self._began_moving = -np.inf
+        self._open = self._awaiting_rest = False
 
     def see(self, t: float, frame: Image) -> Sighting:
         frame, classifier = shrunk(frame, STORED_SIZE), self.classifier
@@ -86,46 +89,53 @@ class Watcher:
         if classifier and self._box is not None:
             active = self._collect(t, frame, self._box, classifier.card.seconds)
             gesture = self._classify(classifier) if active else None
-        if t - self._seen > LOST:
-            self._box, self._open, self._spent = None, False, False
+        if t - self._last_seen > LOST_AFTER:
+            self._box, self._open, self._awaiting_rest = None, False, False
             self._window.clear()
         state: State = "active" if active else "passive" if self._box is None else "detect"
         return Sighting(t, state, None if box is None else _mirrored(box, frame), gesture, frame)
 
     def _follow(self, t: float, frame: Image) -> np.ndarray | None:
-        """Of several hands, the one nearest to the last, so that it does not jump between two."""
+        """Detect the hand.
+
+        Of several, take the nearest to the last one, so that it does not jump.
+        """
         found = self.detector.find(frame)
         if not len(found):
             return None
         nearest = 0 if self._box is None else abs(found[:, :4] - self._box).sum(axis=1).argmin()
-        self._box, self._seen = found[nearest, :4], t
+        self._box, self._last_seen = found[nearest, :4], t
         return self._box
 
     def _collect(self, t: float, frame: Image, box: np.ndarray, seconds: float) -> bool:
-        """True when the window is ready."""
+        """Add a frame to the window. True when the window is ready to classify."""
         if self._moving(t, frame, box):
-            self._stirred, self._moved = t if t - self._moved > LOST else self._stirred, t
-        if self._spent:  # the hand's way back is no new gesture
-            self._spent = t - self._moved < LOST
+            if t - self._last_moved > LOST_AFTER:
+                self._began_moving = t
+            self._last_moved = t
+        if self._awaiting_rest:  # the hand's return after a gesture is not a new one
+            self._awaiting_rest = t - self._last_moved < LOST_AFTER
             return False
         self._window.append((t, frame, box))
-        self._open |= self._moved == t
-        while not self._open and t - self._window[0][0] > LEAD * seconds:
+        self._open |= self._last_moved == t
+        while not self._open and t - self._window[0][0] > LEAD_IN * seconds:
             self._window.popleft()
-        lasted, gone = t - self._window[0][0], t - self._seen > LOST
+        lasted, gone = t - self._window[0][0], t - self._last_seen > LOST_AFTER
         if gone:
-            while self._window and self._window[-1][0] > self._seen + LOST / 3:
+            while self._window and self._window[-1][0] > self._last_seen + LOST_AFTER / 3:
                 self._window.pop()
-        return self._open and (lasted - LOST >= SHORTEST * seconds if gone else lasted >= seconds)
+        return self._open and (
+            lasted - LOST_AFTER >= SHORTEST_WINDOW * seconds if gone else lasted >= seconds
+        )
 
     def _moving(self, t: float, frame: Image, box: np.ndarray) -> bool:
         grey = cv2.blur(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), (3, 3))
         if self._recent and (
-            self._recent[-1][1].shape != grey.shape or t - self._recent[-1][0] > LOST
+            self._recent[-1][1].shape != grey.shape or t - self._recent[-1][0] > LOST_AFTER
         ):
             self._recent.clear()
         self._recent.append((t, grey))
-        while len(self._recent) > 2 and t - self._recent[1][0] >= LOST / 2:
+        while len(self._recent) > 2 and t - self._recent[1][0] >= LOST_AFTER / 2:
             self._recent.popleft()
         left, top, right, bottom = box.clip(0).astype(int)
         changes = cv2.absdiff(grey, self._recent[0][1])[top : bottom + 1, left : right + 1]
@@ -137,10 +147,13 @@ class Watcher:
         name, chance = classifier.classify(
             centred_on(boxes[0], frames) if classifier.card.centred else frames
         )
-        self._open, self._spent = False, chance >= LIKELY and name.casefold() not in NOTHING
-        if not self._spent:
-            # It may have been the hand coming into view, and then the beginning of a gesture.
-            if (start := self._stirred - LEAD * classifier.card.seconds) > times[0] + LOST / 2:
+        self._open = False
+        self._awaiting_rest = chance >= LEAST_PROBABILITY and name.casefold() not in NOTHING
+        if not self._awaiting_rest:
+            # The window may have held the hand's entry and then the start of a gesture, so keep the
+            # frames of the latest movement.
+            start = self._began_moving - LEAD_IN * classifier.card.seconds
+            if start > times[0] + LOST_AFTER / 2:
                 self._window, self._open = deque(each for each in window if each[0] >= start), True
             return None
         corners = np.array([_mirrored(box, frames[0]) for box in boxes])

@@ -1,4 +1,4 @@
-"""What turns a photo into features at a sixteenth of its size: Tiny-YOLO's layers, or a ResNet's."""
+"""Detector backbones, Tiny-YOLO or ResNet. Both give features at 1/16 of the photo's size."""
 
 from itertools import pairwise
 
@@ -11,14 +11,15 @@ from tdg_runtime.errors import TDGError
 
 # For each residual block, each convolution's (outputs, inputs, kernel).
 Plan = list[list[tuple[int, int, int]]]
+# ImageNet's statistics for red, green and blue.
 _MEAN, _DEVIATION = (
     (0.485, 0.456, 0.406),
     (0.229, 0.224, 0.225),
-)  # of ImageNet's red, green and blue
+)
 
 
 def tiny(width: int) -> tuple[nn.Module, int]:
-    """Strided convolutions stand in for pooling, which costs a processor more."""
+    """Returns the layers and their output channels. Strides replace pooling, as they are faster."""
     layers: list[nn.Module] = []
     for inputs, outputs in pairwise((3, width, 2 * width, 4 * width, 8 * width)):
         layers += [*normed(inputs, outputs, 3, 2), nn.LeakyReLU(0.1)]
@@ -51,7 +52,10 @@ def resnet(plan: Plan) -> tuple[nn.Module, int]:
 
 
 def pretrained(name: str) -> tuple[Plan, dict[str, Tensor]]:
-    """The first three stages of a ResNet on the Hugging Face hub, in timm's layout. It is only numbers."""
+    """Download the first three stages of a timm ResNet from the Hugging Face hub.
+
+    They come as safetensors, so loading them runs no code.
+    """
     try:
         weights = load_file(hf_hub_download(name, "model.safetensors"))
     except Exception as error:  # the hub, the network and the file each have errors of their own

@@ -8,16 +8,16 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tdg_runtime.camera.training.task import Judgement
+from tdg_runtime.camera.training.task import Evaluation
 from tdg_runtime.formats.files import write_bytes
 
 
-def draw(folder: Path, history: list[dict[str, float]], judgement: Judgement) -> None:
+def draw(folder: Path, history: list[dict[str, float]], evaluation: Evaluation) -> None:
     figure, epochs = Figure((9, 3.6), layout="constrained"), range(1, len(history) + 1)
     for axes, title, names in zip(
         figure.subplots(1, 2),
         ("Training", "Held-out data"),
-        (["loss"], judgement.metrics),
+        (["loss"], evaluation.metrics),
         strict=True,
     ):
         for name in names:
@@ -28,7 +28,7 @@ def draw(folder: Path, history: list[dict[str, float]], judgement: Judgement) ->
         axes.legend(frameon=False)
     _save(figure, folder / "curves.png")
 
-    counts, labels = judgement.confusions, judgement.labels
+    counts, labels = evaluation.confusions, evaluation.labels
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
     figure = Figure((min(3.5 + 0.35 * len(labels), 30),) * 2, layout="constrained")
     axes = figure.subplots()

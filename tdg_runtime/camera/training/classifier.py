@@ -15,13 +15,14 @@ from tdg_runtime.camera.card import Card
 from tdg_runtime.camera.models import Detector
 from tdg_runtime.camera.recipe import Recipe
 from tdg_runtime.camera.training.layers import Residual, normed
-from tdg_runtime.camera.training.task import Judgement, Task, Track
+from tdg_runtime.camera.training.task import Evaluation, Task, Track
 from tdg_runtime.camera.watching import centred
 from tdg_runtime.errors import FileError
 
-SIZES = {"tiny": (16, 8), "small": (32, 16), "large": (64, 32)}  # pixels, and channels
-GROUP = 16  # channels
-USUAL_SECONDS = 1.5
+# A frame's side in pixels, and the first layer's channels.
+SIZES = {"tiny": (16, 8), "small": (32, 16), "large": (64, 32)}
+GROUP = 16  # channels in each group of a ResNeXt convolution
+USUAL_SECONDS = 1.5  # a clip's length, where the data does not give one
 
 
 def _block(inputs: int, outputs: int, stride: tuple[int, int, int]) -> Residual:
@@ -37,7 +38,8 @@ def _block(inputs: int, outputs: int, stride: tuple[int, int, int]) -> Residual:
 
 
 def _stream(channels: int, width: int, classes: int, frames: int, stride: int) -> nn.Module:
-    # Time is never cut to two steps, for which PyTorch's half-precision gradients are wrong on a CPU.
+    # Never stride the time axis down to two steps: at that size, PyTorch's half-precision gradients
+    # are wrong on a CPU.
     first, second = (2 if frames > least else 1 for least in (8, 16))
     return nn.Sequential(
         *normed(3 * channels, width, 3, 2, axes=3), nn.ReLU(True),
@@ -66,18 +68,18 @@ class E3D(nn.Module):
         )
 
     def forward(self, frames: Tensor) -> Tensor:
-        return self.streams(frames).sum(1).softmax(-1)  # the streams' outputs, multiplied
+        return self.streams(frames).sum(1).softmax(-1)  # multiplies the streams' probabilities
 
 
 def _with_changes(x: Tensor) -> Tensor:
-    """Beside each pixel, how it differs from the last frame, and from the clip's foreground."""
+    """Add channels: the change since the last frame, and the contrast with the foreground's mean."""
     before, lit = torch.cat([x[:, :, :1], x[:, :, :-1]], 2), (x > 0.02).float()
     usual = x.sum((2, 3, 4), keepdim=True) / lit.sum((2, 3, 4), keepdim=True).clamp(min=1)
     planes = torch.cat([x, x - before, (8 * (x - usual)).tanh() * lit], 1)
     return planes.contiguous(memory_format=torch.channels_last_3d)
 
 
-class Classifying(Task):
+class ClassifierTask(Task):
     network: E3D
     batch, learning_rate = 16, 3e-3
 
@@ -129,7 +131,7 @@ class Classifying(Task):
         )  # fmt: skip
 
     def loss(self, chosen: np.ndarray, rng: np.random.Generator) -> Tensor:
-        outputs = self.network.streams(self._varied(chosen, rng))
+        outputs = self.network.streams(self._augmented(chosen, rng))
         truth = torch.from_numpy(self._truth[chosen]).to(self.device)
         return (
             sum(
@@ -142,7 +144,7 @@ class Classifying(Task):
             / 2
         )
 
-    def judge(self) -> Judgement:
+    def evaluate(self) -> Evaluation:
         outputs, truth = self.predict(self.network.streams, self._aside.frames), self._aside_truth
         guesses = {
             "accuracy": outputs.sum(1),
@@ -151,14 +153,14 @@ class Classifying(Task):
         }
         matrix = np.zeros((len(self.card.labels),) * 2, int)
         np.add.at(matrix, (truth, guesses["accuracy"].argmax(1)), 1)
-        return Judgement(
+        return Evaluation(
             {name: float((each.argmax(1) == truth).mean()) for name, each in guesses.items()},
             self.card.labels,
             matrix,
         )
 
-    def _varied(self, chosen: np.ndarray, rng: np.random.Generator) -> Tensor:
-        """Another pace, place, size, tilt and light, with a part hidden."""
+    def _augmented(self, chosen: np.ndarray, rng: np.random.Generator) -> Tensor:
+        """Augment clips with a random speed, shift, zoom, tilt and light, and blank a random patch."""
         count, stored = len(chosen), self._clips.frames.shape[1]
         along = np.linspace(0, 1, self.card.frames) ** np.exp(rng.normal(0, 0.2, (count, 1)))
         first, last = rng.uniform(-0.15, 0.15, (2, count, 1))

@@ -13,19 +13,20 @@ from tdg_runtime.camera.boxes import Photo, average_precision, best_boxes, iou, 
 from tdg_runtime.camera.card import Card
 from tdg_runtime.camera.clips import HELD_OUT
 from tdg_runtime.camera.images import GREY, letterboxed
-from tdg_runtime.camera.models import SURE
+from tdg_runtime.camera.models import LEAST_SCORE
 from tdg_runtime.camera.recipe import Recipe
 from tdg_runtime.camera.training import backbones
 from tdg_runtime.camera.training.layers import normed
-from tdg_runtime.camera.training.task import Judgement, Task, Track
+from tdg_runtime.camera.training.task import Evaluation, Task, Track
 from tdg_runtime.errors import FileError
 
-STRIDE, ANCHORS = 16, 3
+STRIDE, ANCHORS = 16, 3  # pixels a grid cell, and anchor boxes a cell
+# The input's width and height in pixels, and the first layer's channels.
 SIZES = {
     "tiny": (96, 80, 8),
     "small": (160, 128, 24),
     "large": (320, 240, 32),
-}  # pixels, and channels
+}
 
 
 class Yolo(nn.Module):
@@ -38,7 +39,8 @@ class Yolo(nn.Module):
             last := nn.Conv2d(4 * width, 5 * ANCHORS, 1),
         )  # fmt: skip
         assert last.bias is not None
-        nn.init.constant_(last.bias[4::5], -4)  # few places hold a hand
+        # Start by predicting no hand, as most cells have none.
+        nn.init.constant_(last.bias[4::5], -4)
         self.anchors = nn.Buffer(torch.tensor(anchors))
 
     def cells(self, photos: Tensor) -> tuple[Tensor, Tensor]:
@@ -60,7 +62,7 @@ class Yolo(nn.Module):
 
 
 def k_means(sizes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Box sizes that overlap the (n, 2) `sizes` most."""
+    """Anchor sizes, by k-means over the (n, 2) box `sizes` with IoU as the similarity."""
     boxes = np.c_[np.zeros_like(sizes), sizes]
     means = boxes[rng.choice(len(boxes), ANCHORS, replace=len(boxes) < ANCHORS)]
     for _ in range(30):
@@ -71,7 +73,7 @@ def k_means(sizes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return np.asarray(means[:, 2:])
 
 
-class Detecting(Task):
+class DetectorTask(Task):
     network: Yolo
     batch, learning_rate = 16, 2e-3
 
@@ -82,7 +84,7 @@ class Detecting(Task):
         )
         aside += [each for each in photos if each.held_out]
         photos = [each for each in photos if not each.held_out]
-        if not aside:  # neighbours are often of one take
+        if not aside:  # cut once, since consecutive photos are often of the same take
             cut = int(len(photos) * (1 - HELD_OUT))
             photos, aside = photos[:cut], photos[cut:]
         width, height, channels = SIZES[recipe.size]
@@ -103,7 +105,7 @@ class Detecting(Task):
         self.card = Card(kind="detector", labels=["hand"], width=width, height=height)
 
     def loss(self, chosen: np.ndarray, rng: np.random.Generator) -> Tensor:
-        photos = [self._varied(self._photos[i], rng) for i in chosen]
+        photos = [self._augmented(self._photos[i], rng) for i in chosen]
         boxes, logits = self.network.cells(self.tensor(np.stack([each.image for each in photos])))
         wanted, box_loss = torch.zeros_like(logits), boxes.sum() * 0
         if rows := [
@@ -119,13 +121,13 @@ class Detecting(Task):
         presence = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="sum")
         return presence / max(len(rows), len(photos)) + 2 * box_loss
 
-    def judge(self) -> Judgement:
+    def evaluate(self) -> Evaluation:
         found = [
             best_boxes(each, 0.01)
             for each in self.predict(self.network, np.stack([each.image for each in self._aside]))
         ]
         truth = [each.boxes for each in self._aside]
-        sure = [each[each[:, 4] >= SURE] for each in found]
+        sure = [each[each[:, 4] >= LEAST_SCORE] for each in found]
         hits = sum(
             int((iou(true, boxes).max(axis=1, initial=0) >= 0.5).sum())
             for boxes, true in zip(sure, truth, strict=True)
@@ -133,7 +135,7 @@ class Detecting(Task):
         matrix = np.array(
             [[hits, sum(map(len, truth)) - hits], [max(sum(map(len, sure)) - hits, 0), 0]]
         )
-        return Judgement(
+        return Evaluation(
             {"average precision": average_precision(found, truth)}, ["hand", "nothing"], matrix
         )
 
@@ -155,8 +157,8 @@ class Detecting(Task):
             for anchor in np.flatnonzero(misfits <= max(2, misfits.min())).tolist()
         ]
 
-    def _varied(self, photo: Photo, rng: np.random.Generator) -> Photo:
-        """Another size, place, hand, skin and light."""
+    def _augmented(self, photo: Photo, rng: np.random.Generator) -> Photo:
+        """Augment a photo with a random size, shift, mirroring, colour and blur."""
         canvas = np.array([self.card.width, self.card.height])
         size = np.array(photo.image.shape[1::-1])
         scale = (canvas / size).min() * np.exp(
@@ -174,9 +176,8 @@ class Detecting(Task):
         image = cv2.LUT(image, curve.clip(0, 255).astype(np.uint8)[None])
         grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
         image = cv2.addWeighted(image, colour := rng.uniform(0.2, 1.5), grey, 1 - colour, 0)
-        image = cv2.blur(
-            image, (int(rng.choice([1, 1, 1, 3])), int(rng.choice([1, 1, 1, 3])))
-        )  # a hand moves
+        # Motion blur.
+        image = cv2.blur(image, (int(rng.choice([1, 1, 1, 3])), int(rng.choice([1, 1, 1, 3]))))
         image = cv2.warpAffine(
             image, np.c_[np.diag(flip), shift.round()], canvas.tolist(), borderValue=(GREY,) * 3
         )
@@ -187,7 +188,7 @@ class Detecting(Task):
 
 
 def _overlaps(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
-    """The IoU of each pair, and the same less the share of their hull that neither covers."""
+    """The IoU and the generalised IoU of each pair of boxes."""
     shared = (a[:, 2:].minimum(b[:, 2:]) - a[:, :2].maximum(b[:, :2])).clamp(0).prod(1)
     union = (a[:, 2:] - a[:, :2]).prod(1) + (b[:, 2:] - b[:, :2]).prod(1) - shared
     hull = (a[:, 2:].maximum(b[:, 2:]) - a[:, :2].minimum(b[:, :2])).prod(1)

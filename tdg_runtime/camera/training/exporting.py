@@ -1,4 +1,4 @@
-"""From a checkpoint to ONNX and OpenVINO IR that are known to agree with it."""
+"""Exports a checkpoint as ONNX and OpenVINO IR, and checks their outputs against it."""
 
 import logging
 import tempfile
@@ -17,7 +17,7 @@ from tdg_runtime.camera.training.loop import read_checkpoint
 from tdg_runtime.errors import FileError, TDGError
 from tdg_runtime.formats.files import make_folder, write_bytes, write_document
 
-TOLERANCE = 2e-3  # of a probability, or of a box's place in pixels over 1 + that place
+TOLERANCE = 2e-3  # the largest |exported - trained| / (1 + |trained|) allowed in any output
 
 
 def export(run: Path, out: Path) -> float:
@@ -31,7 +31,7 @@ def export(run: Path, out: Path) -> float:
         raise FileError(
             f"{run}: The checkpoint is damaged. Train again in another folder."
         ) from None
-    # No frames are kept with a run, so the trials are blocks of random colour.
+    # A run stores no frames, so the test inputs are blocks of random colour.
     rng, shape = np.random.default_rng(0), card.input_shape
     coarse = rng.uniform(0, 255, (4, *shape[:-3], card.height // 8, card.width // 8, card.channels))
     trials = coarse.repeat(8, -2).repeat(8, -3).astype(np.float32)
@@ -45,7 +45,7 @@ def export(run: Path, out: Path) -> float:
         )
         assert program
         for node in program.model.graph.all_nodes():
-            node.metadata_props.clear()  # which hold paths on the trainer's machine
+            node.metadata_props.clear()  # they hold paths from the machine that trained it
         program.save(onnx, external_data=False)
         openvino.save_model(openvino.Core().read_model(onnx), graph, compress_to_fp16=False)
         requests = (compiled(openvino.Core().read_model(each)) for each in (onnx, graph))
@@ -56,7 +56,8 @@ def export(run: Path, out: Path) -> float:
                 f"The export differs from the trained model by {difference:.2g}, so it was not written."
             )
         make_folder(out)
-        (out / CARD).unlink(missing_ok=True)  # so that old and new files never pass for one model
+        # An interrupted export must not leave a mix that loads.
+        (out / CARD).unlink(missing_ok=True)
         for name in (ONNX, GRAPH, WEIGHTS):
             write_bytes(out / name, Path(draft, name).read_bytes())
     write_document(out / CARD, card)

@@ -13,6 +13,7 @@ def normed(
     groups: int = 1,
     axes: int = 2,
 ) -> list[nn.Module]:
+    """A convolution over 2 or 3 `axes`, followed by batch normalisation."""
     convolution, norm = (nn.Conv2d, nn.BatchNorm2d) if axes == 2 else (nn.Conv3d, nn.BatchNorm3d)
     return [
         convolution(inputs, outputs, kernel, stride, kernel // 2, groups=groups, bias=False),

@@ -15,22 +15,22 @@ import torch
 
 from tdg_runtime.camera.recipe import Recipe
 from tdg_runtime.camera.training import charts
-from tdg_runtime.camera.training.classifier import Classifying
-from tdg_runtime.camera.training.detector import Detecting
+from tdg_runtime.camera.training.classifier import ClassifierTask
+from tdg_runtime.camera.training.detector import DetectorTask
 from tdg_runtime.camera.training.task import Task, Track
 from tdg_runtime.errors import FileError, TDGError
 from tdg_runtime.formats.files import check_version, make_folder, write_bytes
 
 CHECKPOINT, VERSION = "checkpoint.pt", 1
-SGD_RATE = 20  # times Adam's
-CYCLE = 100  # epochs, at most
+SGD_RATE = 20  # SGD's learning rate, as a multiple of Adam's
+CYCLE = 100  # the most epochs in one cycle of the cyclic learning rate
 FEWEST_STEPS = 8  # in an epoch, so that a small set is gone over several times
-RISE = 0.15  # of a cycle
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+RISE = 0.15  # share of a cycle during which the learning rate rises
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # options of glibc's mallopt
 
 
 def rate_share(schedule: str, done: float, epochs: int) -> float:
-    """The share of the highest learning rate, when `done` of the training is done."""
+    """The learning rate as a share of its peak, `done` (0 to 1) of the way through training."""
     if schedule == "fixed":
         return 0.3
     if schedule == "decay":
@@ -44,7 +44,7 @@ def read_checkpoint(folder: Path) -> dict[str, Any]:
     if not path.is_file():
         raise FileError(f"{folder}: It has no {CHECKPOINT}. `tdg camera train` makes one.")
     try:
-        state: dict[str, Any] = torch.load(path, "cpu", weights_only=True)  # which runs no code
+        state: dict[str, Any] = torch.load(path, "cpu", weights_only=True)  # runs no pickled code
         check_version(path, "checkpoint", state["version"], VERSION)
     except (RuntimeError, pickle.UnpicklingError, EOFError, OSError, LookupError, TypeError):
         raise FileError(
@@ -59,7 +59,7 @@ def train(
     track: Track = lambda items, _: items,
     say: Callable[[str], object] = print,
 ) -> dict[str, float]:
-    """Returns the metrics of the last epoch. The held-out data never chooses an epoch."""
+    """Returns the last epoch's metrics. Picking the best epoch would leak the held-out data."""
     asked = msgspec.to_builtins(recipe)
     state = read_checkpoint(folder) if (folder / CHECKPOINT).exists() else None
     if state and (
@@ -74,7 +74,7 @@ def train(
     make_folder(folder)
     _keep_memory()
     torch.manual_seed(recipe.seed)
-    task: Task = (Detecting if recipe.kind == "detector" else Classifying)(recipe, track)
+    task: Task = (DetectorTask if recipe.kind == "detector" else ClassifierTask)(recipe, track)
     layout = torch.channels_last if recipe.kind == "detector" else torch.channels_last_3d
     network = task.network.to(task.device, memory_format=layout)  # type: ignore[call-overload]
     optimizer = (
@@ -95,10 +95,10 @@ def train(
     for epoch in range(len(history), recipe.epochs):
         loss = _epoch(task, optimizer, recipe, epoch, track)
         network.eval()
-        with torch.inference_mode(), _quick(task):
-            judgement = task.judge()
-        task.card.metrics = judgement.metrics
-        history.append({"loss": loss, **judgement.metrics})
+        with torch.inference_mode(), _half_precision(task):
+            evaluation = task.evaluate()
+        task.card.metrics = evaluation.metrics
+        history.append({"loss": loss, **evaluation.metrics})
         saved = {
             "version": VERSION,
             "recipe": asked,
@@ -112,7 +112,7 @@ def train(
             "optimizer": optimizer.state_dict(),
         }
         if epoch % 5 == 4 or epoch == recipe.epochs - 1:
-            charts.draw(folder, history, judgement)
+            charts.draw(folder, history, evaluation)
         torch.save(saved, buffer := io.BytesIO())
         write_bytes(folder / CHECKPOINT, buffer.getvalue())
         say(
@@ -137,7 +137,7 @@ def _epoch(
             recipe.rate, (epoch + step / len(batches)) / recipe.epochs, recipe.epochs
         )
         optimizer.param_groups[0]["lr"] = highest * share
-        with _quick(task):
+        with _half_precision(task):
             loss = task.loss(chosen, rng)
         optimizer.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
@@ -149,8 +149,8 @@ def _epoch(
     return total / len(batches)
 
 
-def _quick(task: Task) -> torch.autocast:
-    """Half precision, where the hardware has it."""
+def _half_precision(task: Task) -> torch.autocast:
+    """Autocast to bfloat16, if the hardware supports it."""
     kind = task.device.type
     able = (
         torch.cuda.is_bf16_supported(False)
@@ -161,7 +161,7 @@ def _quick(task: Task) -> torch.autocast:
 
 
 def _keep_memory() -> None:
-    """glibc hands each large tensor back to the system, and a third of a step goes on page faults."""
+    """Stop glibc from returning large tensors to the system: page faults took a third of a step."""
     if platform.libc_ver()[0] == "glibc":
         for option in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
             ctypes.CDLL(None).mallopt(option, 2**30)

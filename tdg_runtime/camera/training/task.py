@@ -13,20 +13,20 @@ from tdg_runtime.camera.card import Card
 Track = Callable[[Sequence[Any], str], Iterable[Any]]
 
 
-class Judgement(NamedTuple):
-    """On held-out data."""
+class Evaluation(NamedTuple):
+    """How a model did on the held-out data."""
 
     metrics: dict[str, float]
-    """The one that counts is first."""
+    """The main metric comes first."""
     labels: list[str]
     confusions: np.ndarray
-    """A row for what each was, and a column for what it was taken for."""
+    """The confusion matrix, with true labels as rows and predicted ones as columns."""
 
 
 class Task(ABC):
     network: nn.Module
     shape: dict[str, Any]
-    """The network's arguments."""
+    """The arguments of the network's constructor, which the checkpoint stores."""
     card: Card
     count: int
     batch: int
@@ -37,7 +37,7 @@ class Task(ABC):
     def loss(self, chosen: np.ndarray, rng: np.random.Generator) -> Tensor: ...
 
     @abstractmethod
-    def judge(self) -> Judgement: ...
+    def evaluate(self) -> Evaluation: ...
 
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array.astype(np.float32)).to(self.device)
