@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tdg_runtime.checking.finding import FIX_LABELS, Finding
-from tdg_runtime.checking.likeness import Likeness
-from tdg_runtime.checking.streams import Streams
+from tdg_runtime.checking.likeness import LikenessChecks
+from tdg_runtime.checking.streams import StreamChecks
 from tdg_runtime.checking.takeover import takeovers
 from tdg_runtime.checking.tips import closed_shapes
 from tdg_runtime.packs.pack import GesturePack
 
 __all__ = ["FIX_LABELS", "Checkup", "Finding", "check", "takeovers"]
 
-BUDGET_MS = 1.0
+BUDGET_MS = 1.0  # a `Runtime`'s default; a pack that needs over half of it gets a finding
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,16 @@ class Checkup:
     findings: list[Finding]
     """The most serious kinds first."""
     stroke_ms: float
-    """The time to name one stroke, on this machine."""
+    """The time to classify one stroke, on this machine."""
     frame_ms: float
     """The mean time for a frame of continuous input, or 0 for a pack that is played with a button."""
     tips: list[Finding]
-    """What is not wrong, and could be better."""
+    """Suggestions that are not problems."""
 
 
 def check(pack: GesturePack) -> Checkup:
     """A pack whose `use` is "button" is not checked for play without one."""
-    likeness, streams = Likeness(pack), None if pack.use == "button" else Streams(pack)
+    likeness, streams = LikenessChecks(pack), None if pack.use == "button" else StreamChecks(pack)
     findings: list[Finding] = []
     for kind in (likeness.confusable, likeness.odd_examples):
         findings += _worst_first(kind())

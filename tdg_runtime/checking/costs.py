@@ -1,4 +1,4 @@
-"""What a pack costs on this machine, on synthetic performances of its own gestures."""
+"""Times a pack for `tdg bench`, on synthetic performances of its own gestures."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,7 +13,7 @@ from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.runtime import Runtime
 from tdg_runtime.synthetic import perform
 
-ATTEMPTS = 60
+ATTEMPTS = 60  # synthetic strokes that are timed
 
 
 class Cost(NamedTuple):

@@ -18,7 +18,7 @@ FIX_LABELS: dict[Fix, str] = {
 class Finding:
     kind: Kind
     gestures: tuple[str, ...]
-    """The one to change comes first."""
+    """The gestures concerned, starting with the one to change."""
     problem: str
     advice: str
     size: float
@@ -27,7 +27,7 @@ class Finding:
     fix: Fix = ""
 
     def apply(self, pack: GesturePack) -> None:
-        """Make its `fix`, if it has one, in the pack that was checked."""
+        """Apply its `fix`, if it has one, to the pack that was checked."""
         if self.fix == "delete example":
             pack.remove(self.gestures[0], self.example)
         elif self.fix == "button only":

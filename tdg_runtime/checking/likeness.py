@@ -1,4 +1,4 @@
-"""What follows from how alike the examples are."""
+"""Finds gestures that are too alike, and examples that are unlike the rest of their gesture."""
 
 from collections.abc import Iterator
 from statistics import median
@@ -14,15 +14,18 @@ from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
 from tdg_runtime.synthetic import perform
 
-ATTEMPTS = 12  # at each gesture
-SLOPPINESS = 2.0
-LEAN = 0.2  # of its size, by which a drawing of several strokes is slanted instead
-CLOSE = 0.2  # an attempt's score for its own gesture over that for another
-MOST_PAIRS = 2  # for one gesture; a crowd of like gestures would give a finding for every pair
-ODD = 4.0  # times as far from its nearest fellow as the others are from theirs
+ATTEMPTS = 12  # synthetic attempts at each gesture
+SLOPPINESS = 2.0  # twice `perform`'s default distortion
+LEAN = 0.2  # random slant, as a share of its size, for an example that `perform` cannot draw
+# `closeness` above which a pair is confusable; docs/figures.md tests it on real attempts.
+CLOSE = 0.2
+MOST_PAIRS = 2  # findings for one gesture, or a group of similar ones would get one for every pair
+# An example is odd if its `_gap` is this many times its gesture's median. docs/figures.md tests
+# that on misfiled examples.
+ODD = 4.0
 
 
-class Likeness:
+class LikenessChecks:
     def __init__(self, pack: GesturePack) -> None:
         self._pack, self._recognizer = pack, Recognizer(pack, reject=False, beta=1)
         costs = []
@@ -34,7 +37,11 @@ class Likeness:
         self.stroke_ms = median(costs) * 1000
 
     def closeness(self) -> dict[tuple[str, str], float]:
-        """For each pair, how near sloppy attempts at one come to being taken for the other."""
+        """How near each pair is to being confused, from 0 to 1.
+
+        It is the mean, over sloppy attempts at one gesture, of the score for that gesture over the
+        score for the other. A key has the later gesture first.
+        """
         rng, closeness = np.random.default_rng(0), dict[tuple[str, str], float]()
         order = {name: i for i, name in enumerate(self._pack)}
         for name in self._pack:
@@ -87,7 +94,7 @@ class Likeness:
                     )
 
     def _gap(self, name: str, index: int) -> float:
-        """An example's score against its nearest fellow, over the threshold."""
+        """An example's distance to the nearest other example of its gesture, in thresholds."""
         breathe()
         strokes = self._pack.examples(name)[index].strokes
         self._recognizer.enable([name])
@@ -97,6 +104,7 @@ class Likeness:
 
 
 def sloppy(example: Example, rng: np.random.Generator) -> list[Floats]:
+    """A distorted copy of an example's strokes, as a careless player might draw it."""
     points = example.points
     if len(example.strokes) == 1 and np.ptp(points, axis=0).any():
         return [perform(points, rng, sloppiness=SLOPPINESS).points]

@@ -1,4 +1,4 @@
-"""What a runtime makes of the pack's own gestures, and of movement that holds none."""
+"""Checks for continuous play: gestures that ordinary movement or other gestures set off."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,14 +15,14 @@ from tdg_runtime.runtime import Runtime
 from tdg_runtime.session.events import Gesture
 from tdg_runtime.synthetic import perform
 
-MINUTES, RATE = 3, 60
-OFTEN = 1.0  # false gestures a minute
+MINUTES, RATE = 3, 60  # of synthetic movement, and its samples a second
+OFTEN = 1.0  # false gestures a minute in synthetic movement that make a finding
 SECONDS = 2  # that each gesture takes when it is searched for other gestures
-WHOLE = 0.85  # of a gesture's time; another that takes more is its twin, and not its part
-START = 0.15
+WHOLE = 0.85  # share of a gesture's time; a longer match is a look-alike, and not a part of it
+START = 0.15  # share of a gesture's time within which a part counts as its beginning
 
 
-class Streams:
+class StreamChecks:
     def __init__(self, pack: GesturePack) -> None:
         self._pack, self._runtime = pack, Runtime(pack, None, sources=1)
         self._runtime.accept_any_clock()
@@ -34,7 +34,7 @@ class Streams:
         return self._seconds / max(self._played * RATE, 1) * 1000
 
     def false_rates(self) -> dict[str, float]:
-        """How often a minute each gesture is found in the pack's ordinary movement, or in a stand-in."""
+        """False detections a minute, in the pack's ordinary movement or else in `wandering`."""
         recorded = [Samples(each.clock, each.points) for each in self._pack.ordinary]
         streams = recorded or [wandering(self._pack, 60 * MINUTES, np.random.default_rng(0))]
         minutes = max(sum(times[-1] for times, _ in streams) / 60, 1e-3)
@@ -66,7 +66,8 @@ class Streams:
                 )
 
     def inside(self) -> Iterator[Finding]:
-        rng, hosts = np.random.default_rng(0), dict[str, dict[str, bool]]()
+        """Gestures that are spotted within a performance of another gesture."""
+        rng, containers = np.random.default_rng(0), dict[str, dict[str, bool]]()
         for name in self._pack:
             self._runtime.enable(set(self._pack) - {name})
             stream = perform(
@@ -74,9 +75,11 @@ class Streams:
             )
             for part in self._spot(stream):
                 if part.end - part.start < SECONDS * WHOLE:
-                    hosts.setdefault(part.name, {}).setdefault(name, part.start < SECONDS * START)
+                    containers.setdefault(part.name, {}).setdefault(
+                        name, part.start < SECONDS * START
+                    )
         self._runtime.enable()
-        for part_name, begins in hosts.items():
+        for part_name, begins in containers.items():
             listed = ", ".join(f"“{name}”" for name in list(begins)[:3])
             listed += f" and {len(begins) - 3} more" * (len(begins) > 3)
             yield Finding(
@@ -104,11 +107,12 @@ class Streams:
 def wandering(pack: GesturePack, seconds: float, rng: np.random.Generator) -> Samples:
     """Synthetic reaches, sweeps and rests, among places that the pack's gestures pass through."""
     paths = [pack.examples(name)[0].points for name in pack]
-    # Places in different examples differ by where the player stood, which is no movement.
+    # Centre each example, since where the player stood is not movement.
     places = np.concatenate(
         [path[np.linspace(0, len(path) - 1, 16).astype(int)] - path.mean(axis=0) for path in paths]
     )
-    # Mixing places gives every direction its share of what the gestures use, however few they are.
+    # Targets are random mixes of these places, so each axis moves about as much as it does in the
+    # gestures.
     spread = places.std(axis=0).mean()
     parts: list[Floats] = [np.zeros((1, places.shape[1]))]
     frames = 0

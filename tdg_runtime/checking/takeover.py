@@ -9,13 +9,13 @@ from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
 
-ATTEMPTS = 12
-TAKEN = 0.15  # of another gesture's attempts
-MOST_RIVALS = 3
+ATTEMPTS = 12  # synthetic attempts at each rival gesture
+TAKEN = 0.15  # share of a rival's attempts that it may lose without a finding
+MOST_RIVALS = 3  # only the gestures nearest to the new example are tried
 
 
 def takeovers(pack: GesturePack, name: str, example: Example) -> list[Finding]:
-    """One for each gesture that `name` would win attempts from, were it given this example."""
+    """A finding for each gesture that would lose attempts to `name`, if it got this example."""
     if not pack or example.points.shape[1] != pack.dimensions:
         return []
     before, grown = Recognizer(pack), pack.copy()
@@ -29,7 +29,8 @@ def takeovers(pack: GesturePack, name: str, example: Example) -> list[Finding]:
             drawn = sloppy(examples[attempt * len(examples) // ATTEMPTS], rng)
             was, now = before.classify(drawn), after.classify(drawn)
             lost += bool(was and now and (was.name, now.name) == (other, name))
-        # An exact twin ties with its original, and which of them wins is chance.
+        # An exact copy of a rival's example ties with it and may win no attempts, so check for that
+        # too.
         twin = any(m.name == name and m.confidence > 0.999 for m in after.rank(examples[0].strokes))
         if twin or lost / ATTEMPTS > TAKEN:
             problem = f"The new example of “{name}” takes over attempts at “{other}”."

@@ -1,4 +1,4 @@
-"""What is not wrong with a pack, and could still be better."""
+"""Suggestions for a pack that are not problems."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,8 @@ from tdg_runtime.checking.finding import Finding
 from tdg_runtime.packs.geometry import Path
 from tdg_runtime.packs.pack import GesturePack
 
-CLOSED = 0.15  # of a shape's diagonal, within which it ends where it began
-FLATTEST = 0.2  # of its widest spread; a flatter path only goes there and back
+CLOSED = 0.15  # a shape is closed if its ends are within this share of its diagonal
+FLATTEST = 0.2  # least ratio of narrow to wide spread; a flatter path only goes there and back
 
 
 def closed_shapes(pack: GesturePack) -> Iterator[Finding]:

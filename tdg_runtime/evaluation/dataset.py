@@ -13,7 +13,7 @@ from tdg_runtime.formats.tables import Table
 from tdg_runtime.formats.truth import TRUTH_SUFFIX, Truth, read_truth
 from tdg_runtime.packs.pack import GesturePack
 
-FOLDS = 5
+FOLDS = 5  # the most packs that are made from one person's examples
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def read_person(
     streams = []
     for file in SampleFile.of_set(tables, columns, _purpose(pack)):
         path = file.table.path
-        samples = _fitting(path, file.stream(), pack)
+        samples = _check_dimensions(path, file.stream(), pack)
         truth = files.get(
             path.stem.lower() + TRUTH_SUFFIX, path.with_name(path.stem + TRUTH_SUFFIX)
         )
@@ -85,14 +85,14 @@ def read_person(
 
 
 def read_stream(path: Path, pack: GesturePack, columns: ColumnChoices = NO_CHOICES) -> Samples:
-    return _fitting(path, read_samples(path, columns, _purpose(pack)), pack)
+    return _check_dimensions(path, read_samples(path, columns, _purpose(pack)), pack)
 
 
 def _purpose(pack: GesturePack) -> Purpose:
     return Purpose(pack.device, pack.dimensions, needs_time=True, has_takes=False)
 
 
-def _fitting(path: Path, samples: Samples, pack: GesturePack) -> Samples:
+def _check_dimensions(path: Path, samples: Samples, pack: GesturePack) -> Samples:
     if pack.dimensions and samples.points.shape[1] != pack.dimensions:
         raise FileError(
             f"{path}: There are {samples.points.shape[1]} columns beside the time, but the pack's "

@@ -19,7 +19,8 @@ from tdg_runtime.session.events import Gesture, Match
 class Rerun:
     """A recording's input, recognised again with its own pack or with another.
 
-    If it is `plain`, no gesture is favoured, though the game may have favoured the wanted ones.
+    With `plain`, all enabled gestures get the same weight, even where the game favoured the wanted
+    ones.
     """
 
     def __init__(
@@ -54,9 +55,9 @@ class Rerun:
         return sorted(drawn + self._spotted, key=lambda delivery: delivery.time)
 
     def score(self, tally: Tally, guided: Tally) -> None:
-        """Add the first attempts whose intent is known, and the prompts of a continuous stream.
+        """Add to `tally` the first attempts of known intent, and a continuous stream's prompts.
 
-        Those that may have been traced over dots go to `guided`.
+        Strokes that may have been traced over the game's guide dots go to `guided` instead.
         """
         review = Review(self._recording)
         tally = guided if self._recording.always_assisted else tally
@@ -108,10 +109,10 @@ class Rerun:
 
 
 def prompt_rows(recording: Recording, review: Review) -> Iterator[Truth]:
-    """The times for which each gesture was asked for.
+    """Ground truth for a continuous stream: the span in which each gesture was asked for.
 
-    Only the first attempt counts. A stretch of movement that may have been one is taken to be one,
-    unless a reviewer has said otherwise.
+    Only the first attempt counts, and the span after it is ignored. Movement that may have been an
+    attempt counts as one, unless a review says otherwise.
     """
     ends = {end.prompt: end.t for end in recording.all(PromptEnd)}
     attempts: dict[int | None, list[tuple[Stroke, str | None]]] = defaultdict(list)

@@ -18,7 +18,10 @@ class Delivery(NamedTuple):
 
 
 def replay(runtime: Runtime, samples: Samples) -> Iterator[Delivery]:
-    """There is a frame at each sample, and 60 a second where there are no samples."""
+    """Yield each gesture and when it was delivered.
+
+    `update` is called at each sample, and 60 times a second during gaps between samples.
+    """
     last = math.inf
     for t, point in zip(samples.times.tolist(), samples.points.tolist(), strict=True):
         if t - last > 2 * FRAME:

@@ -33,7 +33,10 @@ Event = TypeVar("Event", bound=Spotted)
 def outcomes(
     events: Iterable[Event], truth: Sequence[Truth]
 ) -> Iterator[tuple[Event | None, Truth | None]]:
-    """A hit has both an event and a row, a false positive no row, and a miss no event."""
+    """Match events to rows of truth.
+
+    Yields (event, row) for a hit, (event, None) for a false positive and (None, row) for a miss.
+    """
     unfound = list(truth)
     for event in events:
         rows = [

@@ -1,13 +1,13 @@
-"""A gesture's card, for a game's tutorial: its look, and the PNG form."""
+"""A picture of a gesture for a game's tutorial: the layout shared with SVG, and PNG output."""
 
 import io
 
 from tdg_runtime.arrays import Floats
 
 SIZE = (400, 460)
-BOX = (50, 50, 300, 300)
-CAPTION = 410
-WIDTH = 9
+BOX = (50, 50, 300, 300)  # left, top, width and height of the drawing, in pixels
+CAPTION = 410  # y of the name's centre
+WIDTH = 9  # of the line
 PAPER, INK, TEXT = "#1b2038", "#78dcff", "#e8ecfa"
 
 

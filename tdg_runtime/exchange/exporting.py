@@ -22,7 +22,7 @@ def export(pack: GesturePack, kind: str) -> Iterator[tuple[Path, bytes]]:
             f"$-family XML holds 2 coordinates a point, not {pack.dimensions}. Use csv."
         )
     if pack.dimensions == 2:
-        pack = pack.with_y_axis("down")  # as all four formats are read back
+        pack = pack.with_y_axis("down")  # importing any of these formats assumes y down
     for name, stem in zip(pack, file_names(pack), strict=True):
         examples = pack.examples(name)
         if kind in ("svg", "png"):

@@ -1,4 +1,4 @@
-"""Other programs' files, as a pack."""
+"""Imports other programs' files into a pack."""
 
 import tempfile
 from collections import Counter
@@ -23,16 +23,17 @@ from tdg_runtime.recording import SUFFIX, EmptyRecording, Recording, Review, Str
 
 PACKS, TABLES = (".yaml", ".yml", ".json"), (".csv", ".tsv", ".txt")
 SUFFIXES = (".csv", ".tsv", ".xml", ".svg", ".grt", ".txt", SUFFIX)
-_APP_NOTES = ("meta/device.csv", "meta/time.csv", "Metadata.csv")  # phyphox's and Sensor Logger's
+# Metadata files of the phyphox and Sensor Logger apps.
+_APP_NOTES = ("meta/device.csv", "meta/time.csv", "Metadata.csv")
 Track = Callable[[Sequence[Source]], Iterable[Source]]
 Named = tuple[str, Example]
 
 
 class Importer:
-    """Adds to `pack`, or else makes one.
+    """Adds examples to `pack`, or to a new pack.
 
-    A new pack is like the first pack among the sources. With none, it is a pointer's for 2D points,
-    unless `device` is given.
+    A new pack takes its device and settings from the first pack among the sources. Failing that, it
+    is "pointer" for 2D points and otherwise "generic". `device` overrides either.
     """
 
     def __init__(
@@ -45,17 +46,20 @@ class Importer:
         self.pack, self._device, self._columns, self._named_by = pack, device, columns, named_by
         self.count = 0
         self.left_out: list[str] = []
-        """Files, rows and examples. Each note starts with a path."""
+        """A note on each file, row or example that was skipped. Each starts with a path."""
         self.not_taken: list[str] = []
-        """What a pack said differently from the one that it was added to."""
+        """A note on each setting of an imported pack that conflicted, and was ignored."""
         self.readings: Counter[str] = Counter()
-        """How CSV files were read, and how many in each way."""
+        """Each description of how CSV columns were read, and how many files it applies to."""
         self._has_options = set(pack or ())
 
     def take(
         self, paths: Sequence[Path], track: Track = iter, out: Path | None = None
     ) -> GesturePack:
-        """`out` is where the pack will be saved. It is not taken from a folder that holds it."""
+        """Import `paths` and return the pack.
+
+        `out`, where it will be saved, is skipped in folders.
+        """
         with ExitStack() as stack:
             sources = list(self._sources(paths, stack, out))
             by_folder = len({source.path.parent for source in sources}) > 1
@@ -86,14 +90,14 @@ class Importer:
             found = [
                 source
                 for source in find_sources(path, SUFFIXES + PACKS, stack)
-                if source.path == path or not _is_beside_the_point(source, out)
+                if source.path == path or not _holds_no_examples(source, out)
             ]
             if not found:
                 raise FileError(
                     f"{path}: It holds no CSV, XML, SVG or GRT file, no pack and no recording."
                 )
             packs = [source for source in found if source.path.suffix.lower() in PACKS]
-            if len(packs) < len(found):  # it was most likely made from the files beside it
+            if len(packs) < len(found):  # a pack among other files was probably made from them
                 found = [source for source in found if source not in packs]
                 self.left_out += [
                     f"{source.path}: It is a pack among other files. Name it to import it as well."
@@ -165,7 +169,7 @@ class Importer:
         return named
 
     def _add_recording(self, recording: Recording) -> None:
-        """Strokes of known intent, without the ones that are likely to be something else."""
+        """Add the strokes of known intent, except those that are likely to be another gesture."""
         review, strokes, good = Review(recording), recording.all(Stroke), 0
         self._device = self._device or recording.header.pack.device
         for stroke in strokes:
@@ -181,7 +185,10 @@ class Importer:
             )
 
     def _add_pack(self, path: Path, other: GesturePack) -> None:
-        """Whatever the two packs disagree on stays as it is, and is noted."""
+        """Add another pack's examples.
+
+        Where settings conflict, ours stay and `not_taken` says so.
+        """
         pack = self.pack
         assert pack is not None
         try:
@@ -210,7 +217,7 @@ class Importer:
                     continue
                 try:
                     pack.set_options(name, **{option: value})
-                except PackError as error:  # it is now for another device
+                except PackError as error:  # our pack's device does not allow this option
                     self.not_taken.append(f"{note} {error}")
         self._has_options.update(other)
 
@@ -244,8 +251,8 @@ def _load_pack(path: Path, data: bytes) -> GesturePack:
             raise FileError(str(error).replace(str(copy), str(path))) from None
 
 
-def _is_beside_the_point(source: Source, out: Path | None) -> bool:
-    """A data set's notes, settings and continuous streams lie beside its examples."""
+def _holds_no_examples(source: Source, out: Path | None) -> bool:
+    """True for the notes, settings and continuous streams that lie among a data set's examples."""
     path = source.path
     if path.suffix.lower() == ".txt":
         return not grt.is_grt(source.read())

@@ -18,14 +18,14 @@ def folder_name(path: Path) -> str:
 
 
 def gesture_names(paths: Sequence[Path], named_by: NamedBy | None) -> list[str]:
-    """A name for each file. One with only a number for a name always takes its folder's."""
+    """The gesture's name for each file. A file named only by a number takes its folder's name."""
     if (named_by or _choose([path.absolute() for path in paths])) == "folders":
         return [folder_name(path) for path in paths]
     return [_file_name(path) or folder_name(path) for path in paths]
 
 
 def _file_name(path: Path) -> str:
-    """Without its number, as in `star2` or in a copy called `star (2)`."""
+    """The file's stem without a trailing number: `star2` and `star (2)` both give "star"."""
     return unquote(re.sub(r"[-_ ]*\d*( \(\d+\))?$", "", path.stem, count=1))
 
 
@@ -50,7 +50,7 @@ def _choose(paths: Sequence[Path]) -> NamedBy:
 
 
 def _may_name_a_gesture(path: Path) -> bool:
-    """Not if it is a date or a code, or if it repeats its folder's name."""
+    """False if the file's name looks like a date or a code, or repeats its folder's name."""
     name = _file_name(path)
     repeats = set(words_of(folder_name(path))) <= set(words_of(name))
     return bool(name) and not repeats and len(re.findall(r"\d", name)) < 2

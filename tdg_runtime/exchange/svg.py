@@ -17,12 +17,16 @@ from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pictures import arrowhead, fit_lines
 
 LARGEST = 2**20  # bytes; a gesture is a few curves, and parsing is slow
-_NEVER_DRAWN = {"symbol", "mask", "marker", "clipPath", "pattern", "font"}  # only referred to
-_ALONG = np.linspace(0, 1, 17)[1:]
+# Tags whose content shows only where something refers to it.
+_NEVER_DRAWN = {"symbol", "mask", "marker", "clipPath", "pattern", "font"}
+_ALONG = np.linspace(0, 1, 17)[1:]  # where each curve is sampled, from 0 to 1
 
 
 def parse(path: Path, data: bytes) -> Example:
-    """Each subpath is a stroke. Beside shapes with an outline, those without are decoration."""
+    """Each subpath becomes a stroke.
+
+    If any shape has an outline, shapes without one are ignored.
+    """
     if len(data) > LARGEST:
         raise FileError(f"{path}: One gesture's SVG may be at most {LARGEST // 2**20} MB.")
     root = parse_xml(path, data)
@@ -48,7 +52,7 @@ def _tag(element: ElementTree.Element) -> str:
 
 def _visible_shapes(element: Any) -> Iterator[Any]:
     if float(str(element.values.get("opacity", 1)).rstrip("%").replace("inherit", "1")) <= 0:
-        return  # unlike visibility, nothing inside it can undo this
+        return  # unlike `visibility`, a child cannot override this
     if isinstance(element, svgelements.Group):
         for child in element:
             yield from _visible_shapes(child)

@@ -1,4 +1,4 @@
-"""XML without entities, which can be made to fill memory or to read other files."""
+"""Parses XML with entities forbidden, since they can fill memory or read other files."""
 
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError

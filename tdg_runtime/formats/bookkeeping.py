@@ -1,4 +1,4 @@
-"""Columns that count, label or annotate the samples, and are no coordinates."""
+"""Recognises columns that count, label or annotate the samples, and are not coordinates."""
 
 from collections.abc import Sequence
 
@@ -10,8 +10,9 @@ from tdg_runtime.formats.survey import FEWEST_STEPS, Column
 
 _LABELS = {"label", "gesture", "class", "pose"}
 _TAKES = {"take", "trial", "rep", "repetition", "attempt", "example", "sequence", "sample"}
-# With one of these words in its name, a column of whole numbers that count or seldom change is
-# no coordinate. With one for its whole name, none is, but for `index`, which is also a finger.
+# A column named exactly one of these is not a coordinate, except for `index`, which is also a
+# finger. Nor is one with such a word in its name, if it holds whole numbers that only rise or
+# seldom change.
 BOOKKEEPING = {
     *("stroke", "frame", "index", "id", "n", "no", "#", "row", "name", "unnamed"),
     *("pressure", "button", "pressed", "state", "phase", "magnitude"),
@@ -66,7 +67,7 @@ def numbers_takes(column: Column) -> bool:
 
 
 def _has_long_runs(column: Column) -> bool:
-    """Whether every row has a word, which changes within a file but lasts as a gesture does."""
+    """Whether the column looks like labels: text in every row, in long runs, and not constant."""
     changes = False
     for table in column.tables:
         for number, (text, rows) in enumerate(table.runs(column.index)):
@@ -77,10 +78,11 @@ def _has_long_runs(column: Column) -> bool:
 
 
 def are_poses(label: Column, joints: Sequence[Column]) -> bool:
-    """With no time, rows are separate poses if the header says so or if they do not join up."""
+    """Whether untimed rows are separate poses: the header says so, or they do not form a movement."""
     if "pose" in label.words:
         return True
     with np.errstate(all="ignore"):
         near = sum(float(np.square(each.steps).mean()) for each in joints if each.steps.size)
         spread = sum(float(each.values.var()) for each in joints if each.values.size)
-    return near > spread / 2  # at random it is twice the spread, and in a movement a tenth or less
+    # `near` is twice `spread` for unrelated rows, and a tenth of it or less for a movement.
+    return near > spread / 2

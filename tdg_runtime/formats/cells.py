@@ -17,11 +17,11 @@ def split(line: str, separator: str) -> list[str]:
 
 
 def as_number(cell: str) -> float | None:
-    """NaN for a missing value, and None for anything else that is no number."""
+    """The cell as a number: NaN for a missing value, and `None` for other text."""
     cell = cell.strip()
     if cell.lower() in _MISSING:
         return math.nan
-    if ("(" in cell) != (")" in cell):  # an end of a vector, as Unity prints one
+    if ("(" in cell) != (")" in cell):  # the first or last cell of Unity's "(x, y, z)"
         cell = cell.strip("()")
     try:
         return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
@@ -30,7 +30,7 @@ def as_number(cell: str) -> float | None:
 
 
 def as_seconds(cell: str) -> float | None:
-    """Since 1970 for an ISO date and time, and otherwise since midnight."""
+    """A time as seconds: since 1970 for an ISO date and time, and otherwise since midnight."""
     cell = cell.strip()
     if ":" not in cell:
         return None

@@ -20,16 +20,19 @@ _UNIT_WORDS = {
 _TIME_WORDS = {"t", "ts", "elapsed", "date", "clock", "epoch", "tick", "ticks", "dt"}
 # Seconds between samples. No device that can show a gesture is slower or faster.
 SLOWEST, FASTEST = 2.0, 5e-5
-# Units are a thousand apart, so only a step from here to SLOWEST fits two of them.
+# Seconds between samples. Units differ by a factor of 1000, so only a step between this and SLOWEST
+# can fit two of them.
 SURELY_FAST_ENOUGH = 0.5
-BRIEFEST_GESTURE = 0.1  # seconds
-STEPS_TO_OVERRULE = 20  # fewer may be key frames, written by hand
-# What a clock reads from 2001 to 2096 if it counts from 1970, and for .NET's from the year 1.
+BRIEFEST_GESTURE = 0.1  # seconds; a unit that would make gestures shorter is the wrong one
+# Steps needed to reject a presumed unit; fewer may be hand-written key frames.
+STEPS_TO_OVERRULE = 20
+# For each unit, the seconds that a clock shows from 2001 to 2096. Unix time counts from 1970, and
+# .NET's ticks from the year 1.
 _TODAY = {**dict.fromkeys(UNITS.values(), (1000000000.0, 4000000000.0)), TICK: (6.3e10, 6.62e10)}
 
 
 class UnitInDoubt(Exception):
-    """Its message completes a sentence about the column."""
+    """The unit is ambiguous. The message continues "The time in column X ..."."""
 
 
 def parse_unit(text: str) -> float:
@@ -60,7 +63,7 @@ def is_time_name(name: str) -> bool:
 
 
 def calendar_unit(values: Floats, steps: Floats) -> float | None:
-    """The unit in which the values are dates of these years, if their steps agree."""
+    """The unit in which the values are present-day dates with a plausible sample rate, if any."""
     step = usual_step(steps)
     for unit, (earliest, latest) in _TODAY.items() if values.size else ():
         if earliest < values[0] * unit < latest and (not step or _fits(step * unit)):
@@ -69,7 +72,10 @@ def calendar_unit(values: Floats, steps: Floats) -> float | None:
 
 
 def find_unit(values: Floats, steps: Floats, presumed: float | None = None) -> float:
-    """From finite values and the steps between them. It is `presumed`, unless that cannot be."""
+    """Seconds for each count of a clock, from its finite values and the steps between them.
+
+    `presumed` is kept unless it would give an impossible sample rate.
+    """
     step = usual_step(steps)
     if presumed and (len(steps) < STEPS_TO_OVERRULE or not step or _fits(step * presumed)):
         return presumed
@@ -81,7 +87,7 @@ def find_unit(values: Floats, steps: Floats, presumed: float | None = None) -> f
     if not fitting:
         raise UnitInDoubt(f"steps by {step:.3g}, which fits no unit from seconds to nanoseconds")
     unit = fitting[0]
-    if unit == UNITS["us"] and 1.05e5 < step <= 5e5:  # 2 to 9 a second, or 20 to 95
+    if unit == UNITS["us"] and 1.05e5 < step <= 5e5:  # 2 to 9 Hz in µs, or 20 to 95 Hz in ticks
         raise UnitInDoubt("may be in microseconds, or in .NET's ticks (1e-7)")
     if step * unit <= SURELY_FAST_ENOUGH or len(fitting) == 1:
         return unit
@@ -93,6 +99,7 @@ def find_unit(values: Floats, steps: Floats, presumed: float | None = None) -> f
 
 
 def usual_step(steps: Floats) -> float:
+    """The median of the positive steps, or 0 if there are none."""
     forward = np.sort(steps[steps > 0])
     return float(forward[(len(forward) - 1) // 2]) if forward.size else 0.0
 

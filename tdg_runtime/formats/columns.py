@@ -1,7 +1,7 @@
-"""Which columns are the time and the coordinates, by their names and by what they hold.
+"""Works out which columns are the time and the coordinates, from their names and contents.
 
 Files with the same header are judged together, so that one swipe, or one joint that stayed still,
-does not change how its file is read. What stays in doubt is an error that names the column.
+does not change how its file is read. An ambiguous column raises an error that names it.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from tdg_runtime.formats.time_column import named_time, unit_of, unnamed_time
 
 
 def find_layout(tables: Sequence[Table], choices: ColumnChoices, purpose: Purpose) -> Layout:
-    """For tables that have the same header."""
+    """The role of each column. All `tables` must have the same header."""
     table = tables[0]
     columns = {i: Column(tables, i) for i, name in enumerate(table.names) if name}
     groups = [[columns[i] for i in group] for group in axis_groups(table.header)]
@@ -31,24 +31,24 @@ def find_layout(tables: Sequence[Table], choices: ColumnChoices, purpose: Purpos
     free = [each for each in columns.values() if each not in (time, label, take)]
     sure = given or sure_coordinates(free, groups)
 
-    def loose(*taken: Column | None) -> list[Column]:
+    def unassigned(*taken: Column | None) -> list[Column]:
         return [each for each in free if each not in sure and each not in taken]
 
     if not choices.time:
         takes_counts = purpose.needs_time or bool(choices.time_unit)
-        time = named_time(loose(), takes_counts) or unnamed_time(loose(), sure, purpose)
+        time = named_time(unassigned(), takes_counts) or unnamed_time(unassigned(), sure, purpose)
     if time is None and purpose.needs_time:
         raise FileError(
             f"{table.path}: Found no column of times among {listed(columns.values())}. Call it "
             "'t', or give --time."
         )
-    stroke = next(filter(bookkeeping.numbers_strokes, loose(time)), None)
+    stroke = next(filter(bookkeeping.numbers_strokes, unassigned(time)), None)
     if purpose.has_takes and not choices.take:
-        take = next(filter(bookkeeping.numbers_takes, loose(time, stroke)), None)
+        take = next(filter(bookkeeping.numbers_takes, unassigned(time, stroke)), None)
     if purpose.has_takes and not choices.label:
-        label = bookkeeping.find_label(loose(time, stroke, take))
+        label = bookkeeping.find_label(unassigned(time, stroke, take))
     coordinates = given or find_coordinates(
-        sure, loose(time, stroke, take, label), groups, time, purpose
+        sure, unassigned(time, stroke, take, label), groups, time, purpose
     )
     if not coordinates:
         raise FileError(f"{table.path}: The header names no coordinate, such as 'x'.")

@@ -11,15 +11,15 @@ from tdg_runtime.formats.survey import FEWEST_STEPS, Column, listed
 
 _ANGLES = {"alpha", "beta", "gamma", "roll", "pitch", "yaw", "azimuth"}
 Groups = Sequence[Sequence[Column]]  # the axes of each sensor or joint
-# The columns that are coordinates, those that may be, and those that hardly are.
+# Columns sorted into (certain, doubtful, unlikely) coordinates.
 _Verdict = tuple[list[Column], list[Column], list[Column]]
 
 
 def sure_coordinates(columns: Sequence[Column], groups: Groups) -> list[Column]:
-    """Axes and angles, or else a numbered series. These count whatever they hold."""
+    """Columns whose names alone make them coordinates: axes and angles, or else a numbered series."""
     axes = {each for group in groups for each in group}
     axes |= {each for each in columns if _plain_axis(each)}
-    if {"x", "y"} <= set(map(_plain_axis, axes)):  # an empty z is a pointer's
+    if {"x", "y"} <= set(map(_plain_axis, axes)):  # 2D input may be logged with an empty z
         axes -= {each for each in axes if each.name.lower() == "z" and not each.values.size}
     rest = [each for each in columns if each not in axes and each.table.named]
     angles = [each for each in rest if each.words & _ANGLES and each.values.size]
@@ -37,15 +37,15 @@ def sure_coordinates(columns: Sequence[Column], groups: Groups) -> list[Column]:
 
 def find_coordinates(
     sure: list[Column],
-    loose: Sequence[Column],
+    unassigned: Sequence[Column],
     groups: Groups,
     time: Column | None,
     purpose: Purpose,
 ) -> list[Column]:
-    """The `sure` ones, and any of the `loose` ones that must be, in order."""
-    loose = [each for each in loose if not is_bookkeeping(each)]
+    """The `sure` columns, and those of the `unassigned` ones that are needed, in file order."""
+    unassigned = [each for each in unassigned if not is_bookkeeping(each)]
     sure, doubtful, unlikely = (
-        _beside_axes(sure, loose, groups, time) if sure else _without_axes(loose)
+        _beside_axes(sure, unassigned, groups, time) if sure else _without_axes(unassigned)
     )
     wanted = purpose.wanted
     pair = [each for each in sure if _plain_axis(each) in ("x", "y")]
@@ -71,36 +71,37 @@ def find_coordinates(
 
 
 def _beside_axes(
-    sure: list[Column], loose: Sequence[Column], groups: Groups, time: Column | None
+    sure: list[Column], unassigned: Sequence[Column], groups: Groups, time: Column | None
 ) -> _Verdict:
     unlikely = [
         each
-        for each in loose
+        for each in unassigned
         if each.is_constant
         or each.is_state
         or each.counts_rows
         or (time and each.keeps_time_with(time))
         or any(each.is_length_of(group) for group in groups if len(group) == 3)
     ]
-    return sure, [each for each in loose if each not in unlikely], unlikely
+    return sure, [each for each in unassigned if each not in unlikely], unlikely
 
 
-def _without_axes(loose: list[Column]) -> _Verdict:
-    if len(loose) == 4 and loose[3].is_length_of(loose[:3]):
-        return loose[:3], [], loose[3:]
-    # One that is constant may be a joint that was not tracked, and of two, both are needed.
+def _without_axes(unassigned: list[Column]) -> _Verdict:
+    if len(unassigned) == 4 and unassigned[3].is_length_of(unassigned[:3]):
+        return unassigned[:3], [], unassigned[3:]
+    # Row counters and on/off columns are doubtful, unless there are only two columns. A constant
+    # column is kept, as it may be a joint that was not tracked.
     odd = [
         each
-        for each in loose
-        if len(loose) > 2
+        for each in unassigned
+        if len(unassigned) > 2
         and len(each.steps) >= FEWEST_STEPS
         and (each.counts_rows or set(each.values.tolist()) == {0, 1})
     ]
-    return [each for each in loose if each not in odd], odd, []
+    return [each for each in unassigned if each not in odd], odd, []
 
 
 def _in_order(columns: list[Column]) -> list[Column]:
-    """As they come, but with a plain x, y and z in that order."""
+    """In file order, except that plain x, y and z columns are put in that order."""
     columns = sorted(columns, key=lambda each: each.index)
     plain = [each for each in columns if _plain_axis(each)]
     if len(set(map(_plain_axis, plain))) < len(plain):

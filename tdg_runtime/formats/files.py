@@ -20,8 +20,8 @@ from filelock import SoftFileLock
 from tdg_runtime.errors import FileError
 
 LARGEST_FILE = 256 * 2**20
-LOCK_WAIT = 10.0  # seconds; a writer holds its lock for milliseconds, and a dead one's is broken
-SHARING_WAIT = 2.0  # seconds; reading even a large pack takes far less
+LOCK_WAIT = 10.0  # seconds; a writer holds the lock for milliseconds, and a dead writer's is broken
+SHARING_WAIT = 2.0  # seconds to retry a file that Windows has locked; a read takes far less
 Schema = TypeVar("Schema")
 Result = TypeVar("Result")
 
@@ -35,7 +35,7 @@ def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise FileError(f"{path}: The file is larger than {LARGEST_FILE // 2**20} MB.")
-        return _patiently(path.read_bytes)
+        return _retry_if_locked(path.read_bytes)
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}.") from None
 
@@ -57,7 +57,7 @@ def in_order(paths: Iterable[Path]) -> list[Path]:
 
 
 def check_version(path: Path, kind: str, found: int, known: int) -> None:
-    """`known` is the newest version. Every older one is read too."""
+    """Raise unless the `found` version is from 1 to `known`, the newest that we can read."""
     if not 1 <= found <= known:
         raise FileError(
             f"{path}: The {kind} has format version {found}, and this tdg-runtime reads up to "
@@ -76,7 +76,7 @@ def read_document(path: Path, kind: str, schema: type[Schema], version: int) -> 
 def parse_document(
     path: Path, data: bytes, kind: str, schema: type[Schema], version: int
 ) -> Schema:
-    """One of our JSON files. Its version is checked first, since another may have other fields."""
+    """Parse one of our JSON files. The version is checked first, as fields differ between them."""
     text = decode(path, data)
     try:
         check_version(path, kind, msgspec.json.decode(text, type=Versioned).version, version)
@@ -106,8 +106,8 @@ def write_text(path: Path, text: str) -> None:
 
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
-    with _drafted(path, data) as (draft, target):
-        _patiently(partial(draft.replace, target))
+    with _temporary_copy(path, data) as (draft, target):
+        _retry_if_locked(partial(draft.replace, target))
 
 
 def read_if_present(path: Path) -> bytes | None:
@@ -120,11 +120,11 @@ def write_if_unchanged(path: Path, expected: bytes | None, data: bytes) -> bool:
     A writer that gets False reads the file again, so that it keeps the other writer's changes.
     """
     with (
-        _drafted(path, data) as (draft, target),
+        _temporary_copy(path, data) as (draft, target),
         SoftFileLock(target.with_name(f".{target.name}.lock"), timeout=LOCK_WAIT),
     ):
         if unchanged := read_if_present(target) == expected:
-            _patiently(partial(draft.replace, target))
+            _retry_if_locked(partial(draft.replace, target))
         return unchanged
 
 
@@ -137,8 +137,8 @@ def stamp(path: Path) -> object:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def _patiently(action: Callable[[], Result]) -> Result:
-    """Windows refuses a file for as long as another program reads or replaces it."""
+def _retry_if_locked(action: Callable[[], Result]) -> Result:
+    """Run `action`, retrying on Windows while another program has the file open."""
     deadline = time.monotonic() + (SHARING_WAIT if sys.platform == "win32" else 0)
     while time.monotonic() < deadline:
         with suppress(PermissionError):
@@ -148,8 +148,11 @@ def _patiently(action: Callable[[], Result]) -> Result:
 
 
 @contextmanager
-def _drafted(path: Path, data: bytes) -> Iterator[tuple[Path, Path]]:
-    """Write `data` beside the file, and give that draft and the path that it should replace."""
+def _temporary_copy(path: Path, data: bytes) -> Iterator[tuple[Path, Path]]:
+    """Write `data` to a temporary file beside `path`.
+
+    Yields it, and the file to replace with it.
+    """
     if len(data) > LARGEST_FILE:
         raise FileError(f"{path}: The file would be larger than {LARGEST_FILE // 2**20} MB.")
     target = path.resolve()  # write through a symbolic link, not over it

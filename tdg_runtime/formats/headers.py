@@ -8,14 +8,14 @@ from typing import NamedTuple
 from tdg_runtime.formats.cells import is_value, split
 
 SEPARATORS = ",;\t| "
-LATEST_HEADER = 50  # lines
-ROWS_TO_CONFIRM = 3  # under a header of unknown names; a block of metadata has fewer
+LATEST_HEADER = 50  # lines that are searched for the header
+ROWS_TO_CONFIRM = 3  # rows of numbers needed under unfamiliar names; a block of metadata has fewer
 
 
 class Header(NamedTuple):
     separator: str
     names: tuple[str, ...]
-    """As written. A margin's is empty, and where the file has none, each is its number from 1."""
+    """As written, so an unused column's is empty. With no header row, they are numbers from 1."""
     body: int
     """How many lines come before the first row."""
     named: bool = True
@@ -30,7 +30,7 @@ def find_named_header(lines: Sequence[str], needed: Collection[str]) -> Header |
 
 
 def find_sample_header(lines: Sequence[str]) -> Header | None:
-    """The line over rows of numbers, or else the start of those rows."""
+    """Find the header above the rows of numbers. If there is none, number the columns."""
     for header, below in _candidates(lines):
         names = tuple(name.lower() for name in header.names if name)
         if _is_pandas_default(header, below):
@@ -48,7 +48,8 @@ def find_sample_header(lines: Sequence[str]) -> Header | None:
     for header, below in _candidates(lines):
         first = lines[header.body - 1]
         words = [cell for cell in header.names if cell and not is_value(cell)]
-        joined = any(mark in word for word in words for mark in ";\t|")  # by another separator
+        # Cells still joined, so this is the wrong separator.
+        joined = any(mark in word for word in words for mark in ";\t|")
         if not joined and _are_rows([first, *below[:-1]], header):
             numbered = tuple(str(i) for i in range(1, len(header.names) + 1))
             return Header(header.separator, numbered, header.body - 1, named=False)
@@ -56,7 +57,7 @@ def find_sample_header(lines: Sequence[str]) -> Header | None:
 
 
 def _candidates(lines: Sequence[str]) -> Iterator[tuple[Header, list[str]]]:
-    """Each way to take a line for a header, with the next lines that hold anything."""
+    """Each early line, split by each separator, with the next few lines that are not empty."""
     filled = [n for n, line in enumerate(lines[:LATEST_HEADER]) if line.strip(f'{SEPARATORS}"')]
     for place, number in enumerate(filled):
         line = re.sub(r"^#\s*(?=[^\W\d])", "", lines[number])  # NumPy comments its header out
@@ -79,7 +80,7 @@ def _are_rows(lines: Sequence[str], header: Header) -> bool:
 
 
 def _is_pandas_default(header: Header, below: Sequence[str]) -> bool:
-    """pandas calls nameless columns 0, 1, 2, which would pass for a point."""
+    """Whether the header is pandas's default of 0, 1, 2, which could be mistaken for a point."""
     indexed = not header.names[0]
     names = header.names[indexed:]
     if not below or len(names) < 2 or any(name != str(i) for i, name in enumerate(names)):

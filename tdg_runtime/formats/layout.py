@@ -1,4 +1,4 @@
-"""What is asked of a CSV file, and how it is then read."""
+"""The inputs to reading a CSV file, and the resulting role of each column."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,20 +9,20 @@ from tdg_runtime.formats import clocks
 
 @dataclass(frozen=True)
 class ColumnChoices:
-    """What the user says. A column is given by its name, by its number from 1, or as "none"."""
+    """The user's column options. Each is a column's name, its number from 1, or "none"."""
 
     time: str | None = None
     time_unit: str | None = None
     coordinates: str | None = None
-    """With commas between them, in the order wanted."""
+    """Comma-separated columns, in the order wanted."""
     label: str | None = None
     take: str | None = None
-    """Also "lines", for a new take after every empty line."""
+    """May also be "lines", to start a new take after every empty line."""
 
 
 @dataclass(frozen=True)
 class Purpose:
-    """What the files are read for, which settles some doubts."""
+    """What the caller expects of the files, which resolves some ambiguous columns."""
 
     device: str | None = None
     dimensions: int | None = None
@@ -31,6 +31,7 @@ class Purpose:
 
     @property
     def wanted(self) -> int | None:
+        """The number of coordinates expected, if it is known."""
         return self.dimensions or (2 if self.device == "pointer" else None)
 
 
@@ -46,11 +47,14 @@ class Layout:
     take: int | None = None
     label: int | None = None
     breaks: Literal["found", "lines", "none"] = "found"
-    """Where takes part, beside where the label or the take's number changes."""
+    """How takes are split, besides at a change of label or take number.
+
+    "found" infers it from gaps and the clock, and "lines" splits at every empty line.
+    """
     poses: bool = False
-    """Each row is an example."""
+    """Whether each row is an example of its own."""
     flat_joints: bool = False
-    """Joints in a picture, which get a z of 0."""
+    """Whether joints have only x and y, and so get a z of 0."""
 
     def describe(self) -> str:
         def listed(columns: Sequence[int]) -> str:

@@ -1,4 +1,4 @@
-"""Names as file names."""
+"""Turns gestures' names into safe file names."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|streams)(\..*)?", re.IGNOR
 
 
 def file_names(names: Iterable[str]) -> Iterator[str]:
-    """Percent-encoded where a system would refuse a name, or take it for an earlier one."""
+    """Percent-encode what a file system would refuse, and names that differ only in letter case."""
     taken = set()
     for name in names:
         stem = _UNSAFE.sub(lambda match: _encoded(match[0]), name)

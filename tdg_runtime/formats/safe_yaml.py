@@ -15,7 +15,7 @@ from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import read_text
 from tdg_runtime.jobs import breathe
 
-DEEPEST = 16
+DEEPEST = 16  # levels of nesting allowed, which bounds the recursion
 Schema = TypeVar("Schema")
 
 
@@ -42,7 +42,7 @@ def convert(path: Path, document: object, schema: type[Schema]) -> Schema:
 
 
 def respelled(document: object, schema: type) -> object:
-    """With YAML's `yes`, `.5` and `~` as values, where the schema wants no text."""
+    """Turn YAML spellings such as `yes`, `.5` and `~` into values, unless the schema wants text."""
     return _respelled(document, inspect.type_info(schema))
 
 
@@ -75,14 +75,14 @@ def read_settings(path: Path, schema: type[Schema]) -> Schema:
 
 def key(name: str, indent: int) -> str:
     """The line that opens a mapping's entry, quoted if need be."""
-    style = None if name.isprintable() else '"'  # in which YAML's other line breaks are escaped
+    style = None if name.isprintable() else '"'  # double quotes escape Unicode line breaks
     entry = yaml.safe_dump({name: []}, allow_unicode=True, width=2**20, default_style=style)
     entry = entry.removesuffix(" []\n")
     return "".join(f"{' ' * indent}{line}\n" for line in entry.split("\n"))
 
 
 def _events(text: str) -> Iterator[yaml.Event]:
-    """PyYAML's own loaders build a large file in one piece, which would make a frame late."""
+    """Parse event by event, so that a `Job` can be suspended in the middle of a large file."""
     for event in yaml.parse(text, yaml.CBaseLoader):
         breathe()
         if isinstance(event, yaml.AliasEvent):
@@ -112,7 +112,7 @@ def _value(first: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Any:
     for name in inside:
         if not isinstance(name, yaml.ScalarEvent):
             raise _refusal("a key must be text", name)
-        if name.value in mapping:  # left to itself, YAML keeps the last and loses the rest
+        if name.value in mapping:  # PyYAML would silently keep only the last
             raise _refusal(f"{name.value!r} appears twice", name)
         mapping[name.value] = _value(next(events), events, depth + 1)
     return mapping

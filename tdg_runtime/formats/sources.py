@@ -12,19 +12,23 @@ from typing import NamedTuple
 from tdg_runtime.errors import FileError
 from tdg_runtime.formats.files import LARGEST_FILE, in_order, read_bytes
 
-MOST_FILES = 100_000
-MOST_COMPRESSION = 100  # times; gesture files shrink by about ten
+MOST_FILES = 100_000  # in one archive
+# Ratio above which an archive is refused; gesture files shrink about tenfold.
+MOST_COMPRESSION = 100
 FREE_SIZE = 2**20  # bytes that an archive may hold however small it is
 
 
 class Source(NamedTuple):
     path: Path
-    """For a file in an archive, it runs through the archive."""
+    """For a file in an archive, the archive's path followed by the member's."""
     read: Callable[[], bytes]
 
 
 def find_sources(path: Path, suffixes: Collection[str], stack: ExitStack) -> Iterator[Source]:
-    """`path` itself, or what it holds that ends in one of `suffixes`. Archives stay open on `stack`."""
+    """`path` if it is a plain file, or else the files in that folder or zip that have `suffixes`.
+
+    Archives stay open until `stack` closes.
+    """
     if path.is_dir():
         for each in in_order(path.rglob("*")):
             if _wanted(each.relative_to(path).parts, suffixes) and each.is_file():
@@ -36,7 +40,7 @@ def find_sources(path: Path, suffixes: Collection[str], stack: ExitStack) -> Ite
 
 
 def is_empty(data: bytes) -> bool:
-    """A crash leaves a file with nothing in it, or with only zeros."""
+    """Whether it holds only white space, a byte order mark or zeros, as a crash may leave."""
     return not re.search(rb"[^\0\s\xef\xbb\xbf]", data)
 
 

@@ -40,7 +40,7 @@ class SampleFile(NamedTuple):
     def of_set(
         cls, tables: Sequence[Table], choices: ColumnChoices, purpose: Purpose
     ) -> list["SampleFile"]:
-        """Files that belong together, and so are read alike."""
+        """Find each table's layout. Those with the same header are judged together."""
         alike: dict[tuple[str, ...], list[Table]] = {}
         for table in tables:
             alike.setdefault(table.header, []).append(table)
@@ -131,7 +131,8 @@ def render_example(example: Example) -> str:
     header = list("xyz"[:dimensions]) if dimensions <= 3 else [f"c{i}" for i in range(dimensions)]
     if example.times or dimensions == 1:  # a lone column would not read as a table
         times = np.concatenate(example.times) if example.times else np.full(len(points), np.nan)
-        slow = clocks.usual_step(steps_of(times)) > clocks.SURELY_FAST_ENOUGH  # or in milliseconds?
+        # A plain "t" might be read back as milliseconds.
+        slow = clocks.usual_step(steps_of(times)) > clocks.SURELY_FAST_ENOUGH
         header, points = ["seconds" if slow else "t", *header], np.column_stack([times, points])
     if several:
         numbers = np.concatenate(
@@ -143,7 +144,7 @@ def render_example(example: Example) -> str:
 
 
 def _with_own_unit(table: Table, layout: Layout) -> Layout:
-    """The set's unit, unless this file's times cannot be in it."""
+    """Keep the time unit of the whole set, unless this file's times are impossible in it."""
     if layout.time is None or layout.unit_is_given:
         return layout
     unit = unit_of(Column([table], layout.time), layout.unit)
@@ -151,5 +152,5 @@ def _with_own_unit(table: Table, layout: Layout) -> Layout:
 
 
 def _later_strokes(strokes: dict[int, str]) -> set[int]:
-    """The rows at which a stroke begins that is not numbered as the first one is."""
+    """The rows that begin a stroke other than a take's first, judging by the stroke column."""
     return {row for row, name in strokes.items() if name != strokes[0]}

@@ -11,8 +11,9 @@ from tdg_runtime.formats.clocks import usual_step
 from tdg_runtime.formats.headers import words_of
 from tdg_runtime.formats.tables import Block, Table
 
-FEWEST_STEPS = 4  # to call anything a pattern
-# A clock keeps this share of its steps this near to the usual one. A hand speeds up and slows down.
+FEWEST_STEPS = 4  # rows must differ this many times before a pattern in them is trusted
+# A column is steady if STEADY_SHARE of its steps are within STEADY_SPREAD of the median step, as a
+# clock's are. A hand speeds up and slows down.
 STEADY_SHARE, STEADY_SPREAD = 0.8, 0.25
 MOST_CHANGES = 0.2  # share of rows at which a button, a state or a take's number changes
 
@@ -60,7 +61,8 @@ class Column:
         blocks = self._blocks
         mostly = 2 * len(self.values) < sum(len(block.values) for block in blocks)
         words = [block.words[self.index].text for block in blocks if self.index in block.words]
-        # Such as 1,009.77: dropping the column would hide what reading it reports.
+        # A malformed number such as 1,009.77 is not text: keep the column, so that reading it
+        # reports the error.
         return mostly and any(re.search(r"[^-+.,()\d\s]", word) for word in words)
 
     @cached_property
@@ -81,12 +83,12 @@ class Column:
 
     @property
     def falling_share(self) -> float:
-        """Of the steps that go anywhere."""
+        """The share of the non-zero steps that are negative."""
         return int((self.steps < 0).sum()) / max(int((self.steps != 0).sum()), 1)
 
     @property
     def only_rises(self) -> bool:
-        """In most rows, and it falls only to start again, as for another take."""
+        """Whether it rises in most rows, and falls only to start again, as for another take."""
         falls, step = self.steps[self.steps < 0], usual_step(self.steps)
         restarts = self.falling_share <= MOST_CHANGES and (falls <= -FEWEST_STEPS * step).all()
         return bool(restarts and 2 * np.count_nonzero(self.steps > 0) > len(self.steps))
@@ -103,11 +105,12 @@ class Column:
 
     @property
     def is_state(self) -> bool:
-        """On or off, or a whole number that seldom changes."""
+        """Whether it is 0 or 1, or a whole number that seldom changes."""
         seldom = np.count_nonzero(self.steps) <= MOST_CHANGES * len(self.steps)
         return self.is_whole and bool(seldom or np.isin(self.values, (0, 1)).all())
 
     def is_length_of(self, axes: Sequence["Column"]) -> bool:
+        """Whether it is the magnitude of the vector in `axes`, as sensor apps often log."""
         with np.errstate(invalid="ignore", over="ignore"):
             errors = finite(np.abs(np.linalg.norm([a.rows for a in axes], axis=0) - self.rows))
             # Rounding stays under 1% of the length, and well under how much the length varies.
@@ -115,7 +118,7 @@ class Column:
         return bool(errors.size and np.quantile(errors, 0.9) < allowed)
 
     def keeps_time_with(self, clock: "Column") -> bool:
-        """Whether it is that clock again, in any unit and from any start."""
+        """Whether it duplicates `clock`, in any unit and from any start."""
         step, other = usual_step(self.steps), usual_step(clock.steps)
         if not (step and other and self.only_rises):
             return False

@@ -1,7 +1,7 @@
-"""CSV as apps and spreadsheets save it: any separator, a title, empty rows, decimal commas.
+"""Reads CSV as apps and spreadsheets save it: any separator, titles, empty rows, decimal commas.
 
-As Python objects, cells take 25 times their room in a file. So a table keeps the file's bytes, and
-reads them a block at a time.
+Cells take 25 times as much memory as Python objects as they do in a file, so a table keeps the
+file's bytes and parses them a block at a time.
 """
 
 import csv
@@ -28,9 +28,9 @@ from tdg_runtime.formats.headers import (
     find_sample_header,
 )
 
-BLOCK = 2**16  # bytes; as cells, about 2 MB
-SURVEYED_BLOCKS = 8  # of a long file, to tell what its columns hold
-ROWS_BEFORE_LAST = range(5, 101)  # enough to show what the last row should look like
+BLOCK = 2**16  # bytes parsed at a time, which take about 2 MB as cells
+SURVEYED_BLOCKS = 8  # blocks sampled from a long file to tell what its columns hold
+ROWS_BEFORE_LAST = range(5, 101)  # how many earlier rows are used to tell if the last was cut short
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 may be a thousand or about one
 
 
@@ -74,7 +74,7 @@ class Table:
             self.header = tuple(name.lower() for name in self.names)
             self.cut_line: int | None = None
             """The last row's line, if it was cut short and is left out."""
-            if find is find_sample_header:  # a log may stop anywhere, but a list must be whole
+            if find is find_sample_header:  # a log may be cut short; other tables must be complete
                 self.cut_line = self._find_cut()
         except csv.Error as error:
             raise self._unreadable(error) from None
@@ -139,7 +139,7 @@ class Table:
         return decode(self.path, self._data[span.start : span.stop])
 
     def _lines(self, span: _Span) -> tuple[int, list[str]]:
-        """Those under the header, and how many of the file's come before them."""
+        """How many of the file's lines come before this span's rows, and those rows' lines."""
         skipped = max(self._body - span.lines_before, 0)
         stop = self.cut_line and self.cut_line - 1 - span.lines_before
         lines = self._text(span).removesuffix("\n").split("\n")
@@ -174,7 +174,7 @@ class Table:
 
     @cached_property
     def _needed_cells(self) -> int:
-        """A row may stop before the right margin."""
+        """Cells up to the last named column. A row may leave out the unnamed ones after it."""
         return max(i for i, name in enumerate(self.names, 1) if name)
 
     def _block(self, span: _Span) -> Block:
@@ -217,8 +217,9 @@ class Table:
                         decimal = not _GROUPED.fullmatch(text.strip())
                     elif text.strip()[-1:].isdigit():
                         without.add(column)
-        # A time of 20,002 is the same in seconds as in grouped milliseconds. And a file has
-        # semicolons because its commas are decimal, if all of its numbers have one.
+        # Commas are harmless if only times have them: 20,002 is the same as decimal seconds and as
+        # grouped milliseconds. They are decimal if the separator is a semicolon and every number
+        # has one.
         others = set(columns) - set(times)
         throughout = not with_commas & without and (
             not with_commas & others or (self.separator == ";" and others <= with_commas)
@@ -231,6 +232,7 @@ class Table:
             )
 
     def _find_cut(self) -> int | None:
+        """The number of the last line, if the file was cut off in the middle of it."""
         span = self._spans[-1]
         before, lines = self._lines(span)
         while lines and not lines[-1].strip(SEPARATORS):
@@ -256,7 +258,7 @@ def as_text(number: float) -> str:
 
 
 def _spans(data: bytes) -> Iterator[_Span]:
-    """Blocks of whole lines. There is always one, and the last is not a short one."""
+    """Split into at least one block of whole lines. A short remainder joins the last block."""
     newline = b"\n" if b"\n" in data else b"\r"
     start = lines = 0
     while start + 2 * BLOCK < len(data) and (stop := data.find(newline, start + BLOCK) + 1):
@@ -301,6 +303,6 @@ def _is_cut_number(last: str, earlier: Sequence[str]) -> bool:
     padded = len(set(usual)) == 1 and any(cell.endswith("0") for cell in earlier)
     if padded and decimals < usual[0]:
         return True
-    # A lost digit leaves a tenth or less, and a step unlike any before it.
+    # Losing a digit makes a number about ten times smaller, which shows as an unusually large step.
     lost_digit = 0 < abs(value) < abs(values[-1]) / 5
     return bool(lost_digit and abs(value - values[-1]) > 3 * np.abs(np.diff(values)).max())

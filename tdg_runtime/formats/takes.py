@@ -10,14 +10,16 @@ from tdg_runtime.core.interface import SHORTEST
 from tdg_runtime.formats.clocks import usual_step
 from tdg_runtime.formats.survey import FEWEST_STEPS, finite, steps_of
 
-JUMP = 3.0  # times the steps around it, for a clock or a point to have jumped
-SAME_PLACE = 0.25  # share of a take's size by which the next may begin or end elsewhere
-CLEAR_GAPS = 0.3  # share that must show a break; takes from an accelerometer often join smoothly
-PAUSE = 1.0  # seconds with no sample that part two takes of one label
+JUMP = 3.0  # a step this many times those around it is a jump, of the clock or the point
+SAME_PLACE = 0.25  # points within this share of a take's size count as the same place
+# Share of the empty lines that must show a jump or a return to the start, for all to split takes.
+# It is low because an accelerometer's takes often join smoothly.
+CLEAR_GAPS = 0.3
+PAUSE = 1.0  # seconds without a sample that separate two takes of one label
 
 
 def restarts(times: Floats) -> list[int]:
-    """The rows at which the clock starts again, rather than stumbles."""
+    """The rows at which the clock restarts. Jitter and single wrong times do not count."""
     back = np.flatnonzero(times[1:] < times[:-1])
     if not back.size:
         return []
@@ -35,7 +37,7 @@ def pauses(times: Floats) -> list[int]:
 
 
 def gaps_between_takes(gaps: Sequence[int], times: Floats | None, points: Floats) -> list[int]:
-    """Of the rows after an empty line, those that begin a take. The movement runs through others."""
+    """Of the rows that follow an empty line, those that begin a new take."""
     gaps = sorted({row for row in gaps if 0 < row < len(points)})
     if not gaps or 2 * (len(gaps) + 1) > len(points):  # some apps leave a line after every row
         return []
@@ -49,9 +51,8 @@ def gaps_between_takes(gaps: Sequence[int], times: Floats | None, points: Floats
     if len(parts) < 2:
         return []
     jumps = np.array([_jump(before, after) for before, after in pairwise(parts)])
-    if (
-        len(parts) == 2
-    ):  # a lone empty line is as likely a slip, above all if a clock runs through it
+    # A single empty line may be an accident, especially if the clock runs on through it.
+    if len(parts) == 2:
         return gaps if jumps[0] > JUMP or (times is None and _is_repeat(*parts)) else []
     restarted = [_near(after[0], before[0], before) for before, after in pairwise(parts)]
     return gaps if np.mean((jumps > JUMP / 2) | restarted) >= CLEAR_GAPS else []

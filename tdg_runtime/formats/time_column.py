@@ -11,22 +11,22 @@ from tdg_runtime.formats.layout import Purpose
 from tdg_runtime.formats.survey import FEWEST_STEPS, Column
 
 _PLAIN_TIMES = ("t", "time")
-STILL = 0.05  # share of a swipe's length within which its other coordinates may wander
+STILL = 0.05  # share of a swipe's length by which its other coordinates may vary
 
 
-def named_time(loose: Sequence[Column], takes_counts: bool) -> Column | None:
-    """Of those that a name or a date shows to be times, the one that leaves least to guess.
+def named_time(unassigned: Sequence[Column], takes_counts: bool) -> Column | None:
+    """The least ambiguous of the columns that a name or dates show to be times.
 
-    With `takes_counts`, a column that steps by 1 will do.
+    With `takes_counts`, a column that steps by 1, such as a frame number, is acceptable.
     """
     named = [
         each
-        for each in loose
+        for each in unassigned
         if clocks.is_time_name(each.name)
         or each.is_clock_text
         or (not each.is_constant and clocks.calendar_unit(each.values, each.steps))
     ]
-    running = [each for each in named if _runs(each, takes_counts)]
+    running = [each for each in named if _runs_forwards(each, takes_counts)]
     if len(running) > 1:
         running.sort(key=_doubtfulness)
     if running:
@@ -40,7 +40,7 @@ def named_time(loose: Sequence[Column], takes_counts: bool) -> Column | None:
     return plain or next((each for each in named if not each.steps.size), None)
 
 
-def _runs(column: Column, takes_counts: bool) -> bool:
+def _runs_forwards(column: Column, takes_counts: bool) -> bool:
     if not (column.steps > 0).any() or column.falling_share > 1 / 4:
         return False
     if column.name.lower() in _PLAIN_TIMES or clocks.unit_in_name(column.name):
@@ -51,10 +51,10 @@ def _runs(column: Column, takes_counts: bool) -> bool:
 
 
 def unnamed_time(
-    loose: Sequence[Column], sure: Sequence[Column], purpose: Purpose
+    unassigned: Sequence[Column], sure: Sequence[Column], purpose: Purpose
 ) -> Column | None:
-    """A column that only rises may also be a swipe, so more than that must speak for it."""
-    numeric = [each for each in loose if not is_bookkeeping(each)]
+    """Find the time by its values alone. Rising is not enough, since a swipe's x rises too."""
+    numeric = [each for each in unassigned if not is_bookkeeping(each)]
     if sure:
         first = [each for each in numeric if each.index < min(c.index for c in sure)]
         steady = [c for c in numeric if c.only_rises and c.is_steady and not c.counts_rows]
@@ -94,6 +94,7 @@ def unit_of(time: Column, presumed: float | None) -> float:
 
 
 def _doubtfulness(clock: Column) -> tuple[bool, bool, bool, bool, bool]:
+    """A sort key that puts the most trustworthy time column first."""
     return (
         bool(np.mean(clock.steps == 0) > 0.5),  # a coarse one, or one that a spreadsheet rounded
         not clocks.unit_in_name(clock.name) and clock.counts_rows,
@@ -104,8 +105,8 @@ def _doubtfulness(clock: Column) -> tuple[bool, bool, bool, bool, bool]:
 
 
 def _may_be_swipe(rising: Column, others: Sequence[Column]) -> bool:
-    """Whether the columns would also do for a straight line, or a count and a point."""
-    # Whole milliseconds dwarf any reading in g or in metres, so their size says nothing.
+    """Whether the columns could equally be a straight swipe, or a row counter and a point."""
+    # Whole milliseconds dwarf any reading in g or metres, so do not compare sizes then.
     still = 0 if rising.is_whole else STILL * np.ptp(rising.values)
     straight = all(each.is_steady or np.ptp(each.values) <= still for each in others)
     return bool(straight) or rising.counts_rows

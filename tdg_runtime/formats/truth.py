@@ -1,4 +1,4 @@
-"""When the gestures in a stream were made, as CSV."""
+"""Ground truth: a CSV file that says when each gesture in a stream was made."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -19,11 +19,11 @@ class Truth(NamedTuple):
     start: float
     end: float
     ignored: bool
-    """An attempt that was discarded, which is neither to be found nor wrong to find."""
+    """A discarded attempt: neither finding it nor missing it is an error."""
 
 
 def read_truth(path: Path, times: Floats | None = None) -> list[Truth]:
-    """Given its stream's `times`, the rows are put on that clock."""
+    """Read a truth file. With its stream's `times`, the rows are converted to that clock."""
     table = Table.with_columns(path, read_bytes(path), ("gesture", "start", "end", "kind"))
     ends = [table.header.index("start"), table.header.index("end")]
     spans = table.read(ends, times=ends).values
@@ -47,7 +47,7 @@ def read_truth(path: Path, times: Floats | None = None) -> list[Truth]:
 
 
 def _on_clock(path: Path, spans: Floats, first: float, last: float) -> Floats:
-    """As they are if they fit the stream, or else in a smaller unit, or counted from its start."""
+    """Convert spans to the stream's clock, trying each unit, as is and from the stream's start."""
     for unit in UNITS.values():
         if unit < 1 and np.median(np.diff(spans)) * unit < BRIEFEST_GESTURE:
             break

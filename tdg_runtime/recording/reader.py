@@ -21,7 +21,7 @@ _DECODER = msgspec.json.Decoder(Record)
 
 
 class EmptyRecording(FileError):
-    """The game stopped before it had written a whole line. Among other recordings, leave it out."""
+    """The game stopped before writing a whole line. Callers that read many files skip these."""
 
 
 class _Identity(msgspec.Struct):
@@ -72,14 +72,17 @@ class Recording:
 
     @property
     def labels_leaned(self) -> bool:
-        """Whether the game let the recogniser decide which strokes got which labels."""
+        """Whether labels depended on the recogniser's output, as in some games in format 1."""
         header = self.header
         no_button = header.game == "follow-the-leader" and header.settings.get("continuous")
         return header.version == 1 and bool(header.game == "sleepy-town" or no_button)
 
     @property
     def always_assisted(self) -> bool:
-        """Whether any stroke may have been traced over dots, and `recognized` had the game's help."""
+        """Whether it is a format 1 recording with `assist`, which does not mark guided strokes.
+
+        Any of its strokes may have been traced over dots, and `recognized` had the game's help.
+        """
         return self.header.version == 1 and bool(self.header.settings.get("assist"))
 
     def pack(self) -> GesturePack:
@@ -106,7 +109,7 @@ def find_recordings(path: Path) -> list[Path]:
 
 
 def load_recordings(paths: Iterable[Path], left_out: list[str]) -> Iterator[Recording]:
-    """Each in turn. An empty one is named in `left_out` instead."""
+    """Load each recording. Empty ones are skipped, with a note in `left_out`."""
     for path in paths:
         try:
             yield Recording.load(path)

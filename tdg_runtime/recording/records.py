@@ -88,13 +88,13 @@ class Enabled(_Record):
 
 
 class Display(_Record):
-    """How the game was seen and played, since the last of these."""
+    """The window, frame rate and pointer since the previous `Display` record."""
 
     window: tuple[int, int]
-    """In the system's pixels. Points are in the canvas's, which is scaled to fit it."""
+    """Its size in screen pixels. Points are in canvas pixels, and the canvas is scaled to fit."""
     frame_rate: float
     pointer: Literal["mouse", "touch", "camera"] | None
-    """The last to be used. The system reports a pen as a mouse or as touch."""
+    """The pointer that was used last. The system reports a pen as a mouse or as touch."""
 
 
 class Prompt(_Record):
@@ -122,7 +122,7 @@ class Stroke(_Record):
     attempt: int | None
     """1 for the first stroke in answer to its prompt."""
     recognized: str | None
-    """By the plain recogniser. A game that favours the wanted gesture may have accepted more."""
+    """The result without the game's assist, with which the game may have accepted more."""
     confidence: float
     breaks: tuple[int, ...] = ()
     """The indices of `points` at which the pen came down again."""

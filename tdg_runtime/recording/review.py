@@ -51,9 +51,9 @@ class Review:
 
     @property
     def unreviewed(self) -> int:
-        """How many strokes a person must still judge before accuracy can be claimed.
+        """How many strokes must still be reviewed before accuracy can be reported.
 
-        Where labels leaned on the recogniser that is all of them, as any part would be a biased one.
+        If `Recording.labels_leaned`, every stroke needs a review, since any subset would be biased.
         """
         return len(self._in_doubt - self.labels.keys())
 
