@@ -12,7 +12,7 @@ from starlette.requests import Request
 
 from tdg_runtime.errors import InputError
 
-SHORTEST_TOKEN = 16
+SHORTEST_TOKEN = 16  # characters
 
 
 def is_loopback(host: str) -> bool:
@@ -39,7 +39,8 @@ class Access:
             )
 
     def admit(self, request: Request, for_devices: bool) -> None:
-        # A page in a browser on this machine must not reach the hub, by its own name or by ours.
+        # Keep web pages out: the Origin header shows a cross-site request, and a foreign Host
+        # header shows DNS rebinding.
         if "origin" in request.headers and request.method != "GET":
             raise HTTPException(403, "A web page may not change the hub.")
         if not self.token:
@@ -62,7 +63,7 @@ class Access:
 
 
 def _given(request: Request) -> bytes:
-    """A bearer token, or a browser's password."""
+    """The request's bearer token, or its Basic password, as a browser sends."""
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
     with suppress(ValueError):
         return (

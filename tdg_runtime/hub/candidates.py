@@ -1,4 +1,4 @@
-"""Making what is published. Each kind becomes one file."""
+"""Loads or trains a candidate for publishing. A pack or a model becomes one file."""
 
 import io
 import zipfile
@@ -36,9 +36,8 @@ def from_file(path: Path) -> Candidate:
     (card, files), packed = read_model(path), io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in files.items():
-            archive.writestr(
-                zipfile.ZipInfo(name), data
-            )  # with no date, so that equal models are equal
+            # A ZipInfo has a fixed date, so equal models give equal bytes.
+            archive.writestr(zipfile.ZipInfo(name), data)
     return Candidate(card.kind, packed.getvalue())
 
 

@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from tdg_runtime.hub.repository import Repository
 
 Answer = TypeVar("Answer")
-TIMEOUT = 5.0
+TIMEOUT = 5.0  # seconds
 
 
 def reach(hub: str | os.PathLike[str] | None, token: str | None = None) -> "Client | Repository":
-    """A URL, a folder or a bucket. Only the first works without the `hub` extra."""
+    """Open a hub by URL, or a repository by folder or bucket. The latter need the `hub` extra."""
     place = str(hub or default_hub())
     if place.startswith(("http://", "https://")):
         return Client(place, token or os.environ.get("TDG_HUB_TOKEN"))
@@ -44,10 +44,10 @@ class Client:
         self.place, self._token = url.rstrip("/"), token
 
     def names(self) -> list[str]:
-        return self._decoded(self._ask("GET", ""), list[str])
+        return self._decoded(self._request("GET", ""), list[str])
 
     def status(self, name: str) -> Status:
-        return self._decoded(self._ask("GET", f"/{checked(name)}"), Status)
+        return self._decoded(self._request("GET", f"/{checked(name)}"), Status)
 
     def live(self, name: str) -> Version:
         return self._version(f"/{checked(name)}/live")
@@ -56,17 +56,17 @@ class Client:
         return self._version(f"/{checked(name)}/versions/{number}")
 
     def fetch(self, name: str, number: int) -> bytes:
-        return self._ask("GET", f"/{checked(name)}/versions/{number}/file")
+        return self._request("GET", f"/{checked(name)}/versions/{number}/file")
 
     def report(self, name: str, device: Device) -> None:
-        self._ask("PUT", f"/{checked(name)}/devices/{checked(device.id)}", device)
+        self._request("PUT", f"/{checked(name)}/devices/{checked(device.id)}", device)
 
     def rollback(self, name: str, to: int | None = None) -> int:
-        return self._decoded(self._ask("POST", f"/{checked(name)}/rollback", {"to": to}), int)
+        return self._decoded(self._request("POST", f"/{checked(name)}/rollback", {"to": to}), int)
 
     def _version(self, path: str) -> Version:
         return parse_document(
-            Path(path[1:]), self._ask("GET", path), "hub's answer", Version, FORMAT
+            Path(path[1:]), self._request("GET", path), "hub's answer", Version, FORMAT
         )
 
     def _decoded(self, data: bytes, schema: type[Answer]) -> Answer:
@@ -75,7 +75,7 @@ class Client:
         except (msgspec.DecodeError, RecursionError):
             raise HubError(f"{self.place}: Its answer is not a hub's.") from None
 
-    def _ask(self, method: str, path: str, body: object = None) -> bytes:
+    def _request(self, method: str, path: str, body: object = None) -> bytes:
         try:
             request = urllib.request.Request(
                 f"{self.place}/api/names{path}",

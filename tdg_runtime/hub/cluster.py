@@ -1,4 +1,4 @@
-"""Runs as Kubernetes Jobs, and promotions as rollouts."""
+"""Runs publishing as Kubernetes Jobs, and rolls the devices' pods when a version goes live."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,27 +11,27 @@ with needing("hub"):
     import kubernetes
     import urllib3
 
-TIMEOUT = 10
+TIMEOUT = 10  # seconds
 
 
 class Jobs:
-    """It uses `$KUBECONFIG` or, inside a cluster, the pod's own account."""
+    """`Workers` in a cluster, reached through `$KUBECONFIG` or the pod's own service account."""
 
     def __init__(self, place: str, image: str, namespace: str) -> None:
         self._place, self._image, self._namespace = place, image, namespace
-        with _asking():
+        with _kubernetes_errors():
             kubernetes.config.load_config()
         self._batch, self._apps = kubernetes.client.BatchV1Api(), kubernetes.client.AppsV1Api()
         self._rolled: dict[str, int] = {}
 
     def submit(self, name: str, run: Run) -> None:
         job = manifests.job(self._place, name, run, self._image, self._namespace)
-        with _asking():
+        with _kubernetes_errors():
             self._batch.create_namespaced_job(self._namespace, job, _request_timeout=TIMEOUT)
 
     def failure(self, name: str, run: Run) -> str | None:
         try:
-            with _asking():
+            with _kubernetes_errors():
                 job = self._batch.read_namespaced_job(
                     manifests.job_name(run), self._namespace, _request_timeout=TIMEOUT
                 )
@@ -48,7 +48,7 @@ class Jobs:
         if live == self._rolled:
             return
         where = manifests.RECOGNITION, self._namespace
-        with suppress(Missing), _asking():
+        with suppress(Missing), _kubernetes_errors():
             have = (
                 self._apps.read_namespaced_deployment(
                     *where, _request_timeout=TIMEOUT
@@ -67,7 +67,7 @@ class Jobs:
 
 
 @contextmanager
-def _asking() -> Iterator[None]:
+def _kubernetes_errors() -> Iterator[None]:
     try:
         yield
     except kubernetes.client.ApiException as error:

@@ -35,9 +35,9 @@ if TYPE_CHECKING:
     from tdg_runtime.hub.client import Client
     from tdg_runtime.hub.repository import Repository
 
-POLL, REPORT = 1.0, 60.0  # seconds
-SLOWEST_POLL = 3.0  # after failures
-KEPT_FOR = 86_400  # an old file may still be another program's
+POLL, REPORT = 1.0, 60.0  # seconds between polls, and between reports of an unchanged state
+SLOWEST_POLL = 3.0  # seconds between polls after repeated failures
+KEPT_FOR = 86_400  # seconds before an old download is deleted, as another program may still use it
 _LOG = logging.getLogger("tdg_runtime.hub")
 
 
@@ -89,7 +89,7 @@ class Follower:
             / f"{name}-{hashlib.sha256(self._hub.encode()).hexdigest()[:12]}"
         )
         self.trouble = ""
-        """Why it is not on the live version, if it is not."""
+        """Why it is not on the live version, or "" if it is."""
         self._target: Swappable | Watcher | None = None
         self._arrived: Version | None = None
         self._job: Job | None = None
@@ -97,7 +97,7 @@ class Follower:
         self._closing, self._deadline = threading.Event(), 0.0
         self._compiling = threading.RLock()
         self.version = self._first()
-        """The one in use."""
+        """The version in use."""
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thread.start()
         atexit.register(self.close)
@@ -120,9 +120,9 @@ class Follower:
         self._target = target
 
     def update(self, budget_ms: float = 2.5) -> None:
-        """For a pack, call it once a frame. It takes up to `budget_ms` while a new one is learned.
+        """Spend up to `budget_ms` on learning a new pack. Call it once a frame.
 
-        A thread would take the interpreter at bad moments.
+        This is not done on a thread, which would hold the GIL at unpredictable moments in a frame.
         """
         if arrived := self._arrived:
             self._deadline = time.perf_counter() + allowance(budget_ms)
@@ -158,7 +158,7 @@ class Follower:
                 ) from None
             version = read_document(self.folder / "good.json", "record", Version, FORMAT)
             verified(read_bytes(self._file(version)), version)
-            self._complain(str(error), version)
+            self._note_trouble(str(error), version)
         return version
 
     def _file(self, version: Version) -> Path:
@@ -207,7 +207,7 @@ class Follower:
         while not self._closing.wait(wait):
             try:
                 if kept != self.version:
-                    self._keep(latest := self.version)
+                    self._mark_good(latest := self.version)
                     kept = latest
                 hub = self._source
                 try:
@@ -222,7 +222,7 @@ class Follower:
                             told, told_at = state, time.monotonic()
                 wait = POLL
             except TDGError as error:
-                self._complain(str(error), self.version)
+                self._note_trouble(str(error), self.version)
                 wait = min(wait + POLL, SLOWEST_POLL)
 
     def _catch_up(self, live: Version) -> None:
@@ -232,13 +232,14 @@ class Follower:
             self._download(live)
             if live.kind == self.version.kind == "pack":
                 self._arrived = live
-            else:  # OpenVINO lets go of the interpreter as it compiles
+            else:  # OpenVINO releases the GIL as it compiles, so a model can load on this thread
                 with self._compiling:
                     if not self._closing.is_set():
                         self._adopt(live)
         self.trouble = ""
 
-    def _keep(self, version: Version) -> None:
+    def _mark_good(self, version: Version) -> None:
+        """Note `version` as the one to start from offline, and delete old downloads."""
         write_document(self.folder / "good.json", version)
         with suppress(OSError):
             for path in self.folder.glob("?" * 64 + ".*"):
@@ -249,7 +250,7 @@ class Follower:
                 ):
                     path.unlink()
 
-    def _complain(self, trouble: str, version: Version) -> None:
+    def _note_trouble(self, trouble: str, version: Version) -> None:
         if trouble != self.trouble:
             self._log(f"Staying on version {version.number} of {self._name!r}. {trouble}")
         self.trouble = trouble

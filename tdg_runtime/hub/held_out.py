@@ -1,4 +1,4 @@
-"""Finds the strokes that a pack is verified on, and plays it the continuous input."""
+"""Reads the held-out data for a pack: labelled strokes, and streams replayed through the pack."""
 
 import tempfile
 from collections import defaultdict
@@ -33,7 +33,7 @@ from tdg_runtime.recording import (
 from tdg_runtime.recording.records import Record
 from tdg_runtime.runtime import Runtime
 
-LONGEST_STEP = 0.5  # seconds between two samples; a longer wait is a pause, and tests nothing
+LONGEST_STEP = 0.5  # seconds between two samples; a longer gap does not count as movement
 
 
 class Attempt(NamedTuple):
@@ -45,13 +45,16 @@ class Stream(NamedTuple):
     found: Sequence[Delivery]
     truth: Sequence[Truth]
     seconds: float
-    """For which the input moved."""
+    """How long the input was moving."""
 
 
 def read_held_out(
     paths: Sequence[Path], pack: GesturePack, left_out: list[str]
 ) -> Iterator[Attempt | Stream]:
-    """One file at a time. `pack` must be `upright`. What cannot be used is named in `left_out`."""
+    """Yield the attempts and streams in `paths`, a file at a time.
+
+    `pack` must have passed through `upright`. A note on each unusable file is added to `left_out`.
+    """
     # `streams/*.csv` in a shell names each stream twice: as itself, and by its truth file.
     for path in dict.fromkeys(map(_stream_of, paths)):
         empty, notes = True, list[str]()
@@ -59,7 +62,7 @@ def read_held_out(
             for each in _read(place, pack, notes):
                 empty = False
                 yield each
-        # Recordings may be read twice, and those of a ZIP file are read from a copy.
+        # Drop repeated notes, and name the zip in place of its temporary copy.
         notes = [note.replace(str(place), str(path)) for note in dict.fromkeys(notes)]
         if empty:
             problem = (
@@ -71,7 +74,7 @@ def read_held_out(
 
 
 def upright(pack: GesturePack) -> GesturePack:
-    """In the plane, y grows downwards, as it does in CSV files."""
+    """A 2D pack with y growing downwards, as in CSV files. Other packs are unchanged."""
     return pack.with_y_axis("down") if pack.dimensions == 2 else pack
 
 
@@ -118,7 +121,10 @@ def _read(path: Path, pack: GesturePack, left_out: list[str]) -> Iterator[Attemp
 
 
 def _streams_among(files: Sequence[Path]) -> dict[Path, Path]:
-    """Each stream's truth file. In a `streams` folder it may be missing, which reading reports."""
+    """Map each stream to its truth file.
+
+    A file in a `streams` folder counts even if it has none, so that reading it reports that.
+    """
     known = files if len(files) != 1 else list(filter(None, [_truth_beside(files[0])]))
     truths = {(each.parent, each.name.lower()): each for each in known if _is_truth(each)}
     streams = {}
@@ -144,13 +150,16 @@ def _from_pack(trials: GesturePack, path: Path, pack: GesturePack) -> Iterator[A
 def _from_samples(samples: Samples, truth: Sequence[Truth], pack: GesturePack) -> Stream:
     runtime = Runtime(pack, None, sources=1)
     runtime.accept_any_clock()
-    return Stream(list(replay(runtime, samples)), truth, _moving(samples))
+    return Stream(list(replay(runtime, samples)), truth, _seconds_moving(samples))
 
 
 def _from_recordings(
     paths: Sequence[Path], pack: GesturePack, left_out: list[str]
 ) -> Iterator[Attempt | Stream]:
-    """People's play, or the bots' if there is none. Importing would leave out failed strokes."""
+    """Use people's recordings, or the bots' if there are none.
+
+    `Importer` is not used, since it would leave out the strokes that failed.
+    """
     for synthetic in (False, True):
         found = False
         for recording in load_recordings(paths, left_out):
@@ -179,7 +188,7 @@ def _from_recording(recording: Recording, pack: GesturePack) -> Iterator[Attempt
         if sample.spotted and len(sample.point) == pack.dimensions:
             by_source[sample.source].append([sample.t, *sample.point])
     if by_source:
-        # Every gesture is looked for, since a game cannot have enabled one that is new.
+        # Drop `Enabled` records, since the game could not have enabled a new gesture.
         records: list[Record] = [
             each for each in recording.records if not isinstance(each, Enabled | Stroke)
         ]
@@ -187,20 +196,20 @@ def _from_recording(recording: Recording, pack: GesturePack) -> Iterator[Attempt
             Rerun(replace(recording, records=records), pack).events,
             list(prompt_rows(recording, review)),
             sum(
-                _moving(Samples(rows[:, 0], rows[:, 1:]))
+                _seconds_moving(Samples(rows[:, 0], rows[:, 1:]))
                 for rows in map(np.array, by_source.values())
             ),
         )
 
 
-def _moving(samples: Samples) -> float:
+def _seconds_moving(samples: Samples) -> float:
     steps, moved = np.diff(samples.times), (np.abs(np.diff(samples.points, axis=0)) > 0).any(axis=1)
     return float(steps[moved & (steps > 0) & (steps <= LONGEST_STEP)].sum())
 
 
 @contextmanager
 def _unzipped(path: Path) -> Iterator[Path]:
-    """Streams and recordings are read from real files."""
+    """Unpack a zip to a temporary folder, since streams and recordings are read from real files."""
     if path.is_dir() or path.suffix.lower() != ".zip":
         yield path
         return

@@ -10,7 +10,7 @@ Manifest = dict[str, Any]
 HUB, RECOGNITION, TOKENS = "tdg-hub", "tdg-recognition", "tdg-hub-tokens"
 REPOSITORY, DATA, PORT = "/repository", "/data", 8642
 FOLLOWS = "version.tdg/"  # an annotation's prefix; changing its value rolls the pods
-USER = 1000
+USER = 1000  # the user id that pods run as
 _CONFINED = {
     "allowPrivilegeEscalation": False,
     "capabilities": {"drop": ["ALL"]},
@@ -104,7 +104,7 @@ def cluster(
     detector: str | None,
     classifier: str | None,
 ) -> list[Manifest]:
-    """It holds no secret: the tokens are made apart."""
+    """All objects of a hub and its devices, except the Secret with the tokens."""
     serving = [
         "hub",
         "serve",
@@ -175,7 +175,10 @@ def cluster(
 def _device(
     image: str, namespace: str, pack: str | None, detector: str | None, classifier: str | None
 ) -> Manifest:
-    """A bridge on the node's own loopback, where the game is. Its last good version stays on the node."""
+    """A device's pod: a bridge on the node's network, so that the game reaches it on loopback.
+
+    The last good version is kept in a folder on the node.
+    """
     arguments = [
         "bridge",
         *[f"hub:{pack}"] * bool(pack),
@@ -190,7 +193,7 @@ def _device(
     container = {
         "name": "tdg", "image": image, "command": ["tdg"], "args": arguments,
         "env": [_token("TDG_HUB_TOKEN", "device"), node, {"name": "XDG_DATA_HOME", "value": "/kept"}],
-        "ports": [{"containerPort": 9000, "protocol": "UDP"}],  # which also keeps to one pod a node
+        "ports": [{"containerPort": 9000, "protocol": "UDP"}],  # also limits it to one pod a node
         "volumeMounts": [{"name": "kept", "mountPath": "/kept"}],
         # The node's folder is root's, and only a privileged container may open a camera.
         "securityContext": {"runAsUser": 0} | ({"privileged": True} if detector else _CONFINED),

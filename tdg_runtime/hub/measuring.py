@@ -34,7 +34,7 @@ def measure(candidate: Candidate, order: StoredOrder, scratch: Path) -> Measured
 
 
 def input_of(candidate: Candidate, scratch: Path) -> str:
-    """What it takes, which a running game cannot change."""
+    """Describe the candidate's input. It must match the live one's, as a game cannot change it."""
     if candidate.kind != "pack":
         return "frames"
     pack = upright(GesturePack.load(_as_file(candidate, scratch)))
@@ -62,14 +62,14 @@ def measure_pack(pack: GesturePack, held_out: Sequence[Path]) -> Measured:
     digests = {
         name: _digest(pack.examples(name), pack.options(name), pack.strictness) for name in pack
     }
-    caution = _digest(pack.ordinary, pack.strictness)
-    return Measured("pack", metrics, trials, digests, caution, left_out)
+    rejection_digest = _digest(pack.ordinary, pack.strictness)
+    return Measured("pack", metrics, trials, digests, rejection_digest, left_out)
 
 
 def _digest(examples: Iterable[Example], *settings: object) -> str:
-    """The order of the examples does not count."""
+    """A hash of examples and settings that ignores the examples' order."""
     parts = sorted(
-        # Adding 0 makes -0, which flipping y leaves, the same as 0.
+        # Adding 0.0 turns the -0.0 that flipping y leaves into 0.0.
         b"|".join((array + 0.0).tobytes() for array in (*each.strokes, *(each.times or ())))
         for each in examples
     )

@@ -22,9 +22,9 @@ from tdg_runtime.hub.results import (
 # packs, and every pack that had one gesture backwards.
 GESTURE_SLACK = 0.1  # for one gesture
 DATA_SLACK = 0.02  # for all gestures on one kind of data
-LEAST_MOVEMENT = GESTURE_EVERY  # seconds; in less, a false gesture may just not have come up
-MOST_BROKEN = 3  # gestures that a refusal gives in detail
-FEW = 3  # attempts at a gesture; with no more, a refusal suggests adding some
+LEAST_MOVEMENT = GESTURE_EVERY  # seconds of movement needed to test for false gestures
+MOST_BROKEN = 3  # gestures that a refusal describes in detail
+FEW = 3  # with this many attempts at a gesture or fewer, a refusal suggests adding more
 _ANYWAY = "--may-be-untested GESTURE allows one anyway."
 _BUTTON = "If the game takes only strokes drawn with a button, say --strokes-only."
 
@@ -35,7 +35,7 @@ class Live(NamedTuple):
 
 
 def objections(run: Run, new: Measured, live: Live | None) -> Iterator[str]:
-    """Sentences. There are none if it may be promoted."""
+    """A sentence for each reason to refuse the candidate. With none, it may go live."""
     yield from _below_threshold(new, run.order.threshold)
     if live:
         yield from _worse(new, live)
@@ -60,7 +60,7 @@ def _below_threshold(new: Measured, threshold: float) -> Iterator[str]:
 
 
 def _worse(new: Measured, live: Live) -> Iterator[str]:
-    """Dropping a gesture is judged by itself, so neither version is scored on those here."""
+    """Compare on the candidate's gestures only. Dropped ones are a separate objection."""
     old = live.measured
     after, before = (
         f1(pooled(trial.counts(*new.digests) for trial in each.trials.values()))
@@ -89,17 +89,20 @@ def _fault(trial: Trial, name: str, new: Measured, live: Live | None, threshold:
         changed = new.digests[name] != live.measured.digests[name]
         never_found = counts.misses and not counts.hits
         if not (changed and never_found) and not _fell(trial, live, 0, name):
-            return ""  # a gesture that is poor already must not hold up the others
-    if trial.benefit_of_doubt(counts) >= threshold:
+            return ""  # it was already poor, so it must not block the others
+    if trial.score_forgiving_one(counts) >= threshold:
         return ""
     return f"{name!r} is below the threshold of {threshold:g} on {trial.data} ({in_words(counts)})."
 
 
 def _fell(trial: Trial, live: Live, slack: float, *names: str) -> str:
-    """Both versions' counts, if these gestures lost more than `slack` beyond one error."""
+    """Describe both versions' counts if these gestures' score fell by over `slack`, or else "".
+
+    One error of the candidate's is forgiven.
+    """
     after = trial.counts(*names)
     before = live.measured.trials.get(trial.data, Trial(trial.data)).counts(*names)
-    if trial.benefit_of_doubt(after) >= trial.score(before) - slack:
+    if trial.score_forgiving_one(after) >= trial.score(before) - slack:
         return ""
     return f"{in_words(after)}, where version {live.number} has {in_words(before)}"
 
@@ -115,7 +118,7 @@ def _untested(run: Run, new: Measured, live: Live | None) -> Iterator[str]:
     if new.kind != "pack" or not live or run.strokes_only:
         return
     streams = new.trials.get("continuous input", Trial("continuous input"))
-    if new.caution != live.measured.caution:
+    if new.rejection_digest != live.measured.rejection_digest:
         changed = names
         if unseen := [name for name in names if not streams.attempts(name)]:
             yield (

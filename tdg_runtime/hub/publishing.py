@@ -21,8 +21,8 @@ from tdg_runtime.hub.records import LOST_AFTER, Order, Run, Stage, StoredOrder, 
 from tdg_runtime.hub.repository import Repository
 from tdg_runtime.hub.results import Measured
 
-WATCH = 1.0  # seconds between looks at the data
-SETTLE = 2.0  # seconds for which it must have stood still
+WATCH = 1.0  # seconds between checks of the files, for --watch
+SETTLE = 2.0  # seconds for which changed files must stay the same before a run starts
 
 
 def new_run(order: Order) -> Run:
@@ -48,8 +48,11 @@ class Publisher:
         self._saving, self._ended = threading.Lock(), threading.Event()
 
     def publish(self) -> Run:
-        """A run that is refused or fails says why, and leaves the live version as it was."""
-        threading.Thread(target=self._beat, daemon=True).start()
+        """Carry out the run.
+
+        If it is refused or fails, its `reason` says why and nothing goes live.
+        """
+        threading.Thread(target=self._heartbeat, daemon=True).start()
         stage: Stage = "failed"
         reason = "It was interrupted."
         try:
@@ -80,11 +83,11 @@ class Publisher:
         for note in measured.left_out:
             self._say(f"Left out {note}")
         run.metrics, run.counts = measured.metrics, measured.counts
-        while True:  # again if another run changes the live version meanwhile
+        while True:  # retry if another run changes the live version meanwhile
             change = repository.latest_change(name)
             live = repository.version(name, change.stack[-1]) if change else None
             if live and live.sha256 == hashlib.sha256(candidate.data).hexdigest():
-                repository.add_blob(candidate.data)  # which mends a damaged copy
+                repository.add_blob(candidate.data)  # repairs the stored copy if it is damaged
                 return "unchanged", f"It is the same as version {live.number}."
             if objection := self._objection(candidate, measured, live, scratch):
                 return "refused", objection
@@ -103,7 +106,10 @@ class Publisher:
     def _objection(
         self, candidate: Candidate, new: Measured, live: Version | None, scratch: Path
     ) -> str:
-        """The live version is measured again, since the held-out data may have changed."""
+        """Why the candidate is refused, or "".
+
+        The live version is measured again, since the held-out data may have changed.
+        """
         if live is None:
             return " ".join(objections(self._run, new, None))
         if live.kind != candidate.kind:
@@ -119,7 +125,7 @@ class Publisher:
             self._run.stage = stage
             self._repository.save_run(self._name, self._run)
 
-    def _beat(self) -> None:
+    def _heartbeat(self) -> None:
         while not self._ended.wait(LOST_AFTER / 6):
             with self._saving, suppress(TDGError):
                 self._repository.save_run(self._name, self._run)
@@ -129,7 +135,7 @@ def changes(order: Order) -> Iterator[None]:
     """Yields at once, and again each time that the order's files have changed and then settled."""
 
     def stamps() -> object:
-        with suppress(OSError):  # a file went as it was looked at
+        with suppress(OSError):  # a file was deleted during the scan
             return [
                 (path, path.stat().st_size, path.stat().st_mtime_ns)
                 for each in _inputs(order)

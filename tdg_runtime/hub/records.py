@@ -11,7 +11,7 @@ from tdg_runtime.formats.files import data_folder
 
 FORMAT = 1
 LARGEST = 128 * 2**20  # bytes of a version, or of an upload
-LOST_AFTER = 120  # seconds without a sign of life from a run
+LOST_AFTER = 120  # seconds without a heartbeat after which a run counts as failed
 Kind = Literal["pack", "detector", "classifier"]
 Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Stage = Literal[
@@ -29,7 +29,7 @@ ENDINGS = ("promoted", "unchanged", "refused", "failed")
 
 
 class HubError(TDGError):
-    """The hub or its storage is away, or answered wrongly."""
+    """The hub or its storage cannot be reached, or gave a bad answer."""
 
 
 class Missing(HubError):
@@ -38,7 +38,7 @@ class Missing(HubError):
 
 class Stored(Struct, kw_only=True):
     version: int = FORMAT
-    """Of the format."""
+    """The version of the record's format."""
 
 
 class Version(Stored, kw_only=True):
@@ -68,7 +68,7 @@ class Change(Stored, kw_only=True):
 class StoredOrder(Struct, kw_only=True, forbid_unknown_fields=True):
     """What to publish: a `file` or an `upload` as it is, or something to `train` on `data`.
 
-    Every reader of format 1 refuses other fields here, so new ones go in `Order` and `Run`.
+    Readers of format 1 refuse unknown fields here, so add new ones to `Order` and `Run` instead.
     """
 
     file: str | None = None
@@ -133,7 +133,7 @@ class Status(Struct, kw_only=True):
 
 
 def checked(name: str) -> str:
-    """A name that is safe in a path, a URL and a Kubernetes label, whatever the letter case."""
+    """Return `name`, or raise unless it is safe in a path, a URL and a Kubernetes label."""
     if not re.fullmatch(r"[a-z0-9]([a-z0-9_-]{0,58}[a-z0-9])?", name):
         raise InputError(
             f"{name!r} cannot be a name in a hub. Use up to 60 small letters, digits, - and _."

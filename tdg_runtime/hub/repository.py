@@ -1,6 +1,7 @@
-"""Versions in a folder or a bucket. Whatever decides what is live is written once, and whole.
+"""Stores versions in a folder or a bucket.
 
-So there are no locks: of two writers who want the same number, one fails and looks again.
+The records that decide what is live are numbered, created atomically and never changed. So no locks
+are needed: if two writers want the same number, one fails and tries again.
 """
 
 import hashlib
@@ -37,10 +38,10 @@ with needing("hub"):
     from obstore import exceptions, store
 
 Record = TypeVar("Record", bound=Stored)
-SHOWN = 50  # of the latest runs, versions and changes
-DEEPEST = 100  # versions that rollbacks can return through
-MOST_DEVICES = 5000
-_PATIENCE = timedelta(seconds=15)
+SHOWN = 50  # the latest runs, versions and changes that a status lists
+DEEPEST = 100  # earlier versions remembered for rollback
+MOST_DEVICES = 5000  # that may report on one name
+_RETRY_TIMEOUT = timedelta(seconds=15)
 
 
 class Repository:
@@ -53,10 +54,10 @@ class Repository:
             raise InputError(
                 f"{place}: This needs the repository itself, which is a folder or s3://BUCKET."
             )
-        with self._reaching():
+        with self._storage_errors():
             if place.startswith("s3://"):
                 self._store = store.S3Store.from_url(
-                    place, retry_config={"max_retries": 3, "retry_timeout": _PATIENCE}
+                    place, retry_config={"max_retries": 3, "retry_timeout": _RETRY_TIMEOUT}
                 )
                 return
             if create:
@@ -66,7 +67,7 @@ class Repository:
             self._store = store.LocalStore(Path(place))
 
     def names(self) -> list[str]:
-        with self._reaching():
+        with self._storage_errors():
             folders = self._store.list_with_delimiter("names")["common_prefixes"]
         return sorted(
             name for each in folders if not (name := each.rpartition("/")[2]).startswith(".")
@@ -101,7 +102,7 @@ class Repository:
         return digest
 
     def add_version(self, name: str, version: Version) -> Version:
-        """It gets the next free number."""
+        """Store `version` under the next free number, and return it with that number."""
         for number in itertools.count(len(self._keys(name, "versions")) + 1):
             version = structs.replace(version, number=number)
             if self._create(_key(name, "versions", number), version):
@@ -109,13 +110,16 @@ class Repository:
         return version
 
     def promote(self, name: str, number: int, after: Change | None, reason: str) -> bool:
-        """False if the live version has changed since `after`."""
+        """Make version `number` live. False if another change has been made since `after`."""
         return self._change(
             name, after, [*(after.stack[-DEEPEST:] if after else ()), number], reason
         )
 
     def rollback(self, name: str, to: int | None = None) -> int:
-        """To any stored version, or else to the one that the live one replaced."""
+        """Go back to version `to`, or by default to the one before the live one.
+
+        Returns its number.
+        """
         while True:
             change = self._live_change(name)
             stack = (
@@ -127,7 +131,7 @@ class Repository:
                 raise InputError(
                     f"Version {change.stack[-1]} of {name!r} replaced nothing, so there is no way back."
                 )
-            self.fetch(name, stack[-1])  # it must be whole
+            self.fetch(name, stack[-1])  # raises if the file is missing or damaged
             if self._change(name, change, stack, f"Rolled back from version {change.stack[-1]}."):
                 return stack[-1]
 
@@ -136,7 +140,7 @@ class Repository:
         self._put(_key(name, "runs", run.id), as_document(run))
 
     def run(self, name: str, run: str) -> Run:
-        return _aged(self._read(_key(name, "runs", run), Run))
+        return _failed_if_silent(self._read(_key(name, "runs", run), Run))
 
     def runs(self, name: str, but: Container[str] = ()) -> list[Run]:
         ids = (Path(key).stem for key in self._keys(name, "runs")[: -SHOWN - 1 : -1])
@@ -181,7 +185,7 @@ class Repository:
         return [self._read(key, schema) for key in self._keys(name, folder)[: -count - 1 : -1]]
 
     def _keys(self, name: str, folder: str) -> list[str]:
-        with self._reaching():
+        with self._storage_errors():
             found = self._store.list(f"names/{checked(name)}/{folder}").collect()
         return sorted(each["path"] for each in found if re.search(r"/[\w-]+\.json$", each["path"]))
 
@@ -189,18 +193,18 @@ class Repository:
         return parse_document(Path(key), self._get(key), "hub's record", schema, FORMAT)
 
     def _get(self, key: str) -> bytes:
-        with self._reaching(key):
+        with self._storage_errors(key):
             found = self._store.get(key)
             if found.meta["size"] > LARGEST:
                 raise HubError(f"{self.place}: {key} is larger than {LARGEST // 2**20} MB.")
             return bytes(found.bytes())
 
     def _put(self, key: str, data: bytes) -> None:
-        with self._reaching():
+        with self._storage_errors():
             self._store.put(key, data, use_multipart=False)
 
     def _create(self, key: str, record: Stored) -> bool:
-        with self._reaching():
+        with self._storage_errors():
             try:
                 self._store.put(key, as_document(record), mode="create")
             except exceptions.AlreadyExistsError:
@@ -208,7 +212,7 @@ class Repository:
         return True
 
     @contextmanager
-    def _reaching(self, key: str = "such place") -> Iterator[None]:
+    def _storage_errors(self, key: str = "such place") -> Iterator[None]:
         try:
             yield
         except FileNotFoundError:
@@ -221,8 +225,8 @@ def _key(name: str, folder: str, item: int | str) -> str:
     return f"names/{checked(name)}/{folder}/{f'{item:09}' if isinstance(item, int) else checked(item)}.json"
 
 
-def _aged(run: Run) -> Run:
-    """One that was killed could not say so."""
+def _failed_if_silent(run: Run) -> Run:
+    """Show a run as failed once its heartbeat has stopped, since a killed run cannot say so."""
     if run.stage not in ("queued", *ENDINGS) and time.time() - run.updated > LOST_AFTER:
         return structs.replace(run, stage="failed", reason=f"It was stopped while {run.stage}.")
     return run

@@ -16,12 +16,15 @@ MOST_NAMED = 8  # gestures in one sentence
 
 @dataclass
 class Trial:
-    """The outcomes on one kind of data. Kinds are scored apart, so that none hides another."""
+    """The outcomes on one kind of data.
+
+    Kinds are scored apart, so a good one cannot hide a bad one.
+    """
 
     data: Data
     tally: Tally = field(default_factory=Tally)
     seconds: float = 0.0
-    """Of movement, for continuous input."""
+    """How long continuous input was moving."""
 
     def counts(self, *names: str) -> Counts:
         """For these gestures together, or for all."""
@@ -35,8 +38,8 @@ class Trial:
     def score(self, counts: Counts) -> float:
         return f1(counts, self.seconds / GESTURE_EVERY)
 
-    def benefit_of_doubt(self, counts: Counts) -> float:
-        """The score if one error was chance. A gesture that is never found gets no such benefit."""
+    def score_forgiving_one(self, counts: Counts) -> float:
+        """The score with one error forgiven. A miss is not forgiven if there are no hits."""
         hits, misses, false = counts.hits, counts.misses, counts.false
         return max(
             self.score(Counts(hits, misses, max(false - 1, 0))),
@@ -54,12 +57,12 @@ class Trial:
 class Measured:
     kind: Kind
     metrics: dict[str, float]
-    """The first is over all of the data."""
+    """Over all of the data. The main metric comes first."""
     trials: dict[Data, Trial] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)
-    """Of each gesture: it changes with anything that decides how the gesture is recognised."""
-    caution: str = ""
-    """The digest of a pack's strictness and ordinary movement, which strokes hardly show."""
+    """A hash for each gesture, which changes with anything that affects how it is recognised."""
+    rejection_digest: str = ""
+    """A hash of the pack's strictness and ordinary movement, whose effect shows mainly in streams."""
     left_out: list[str] = field(default_factory=list)
     """A note on each held-out file that could not be used."""
 
@@ -78,7 +81,7 @@ class Measured:
         return any(trial.attempts(name) for trial in self.trials.values())
 
     def summary(self) -> str:
-        """Sentences that can follow "with"."""
+        """The results in words, to follow "Promoted with"."""
         if not self.trials:
             return f"{self.measure} {self.metrics[self.measure]:.3f}."
         figures, sentences = [], []
@@ -102,7 +105,7 @@ class Measured:
 
 
 def f1(counts: Counts, least_hits: float = 0) -> float:
-    """False gestures are weighed against at least `least_hits`. With no errors, it is 1."""
+    """F1, with precision computed as if there were at least `least_hits` hits. No errors give 1."""
     hits, weight = counts.hits, max(counts.hits, least_hits)
     recall = hits / (hits + counts.misses) if counts.misses else 1
     precision = weight / (weight + counts.false) if counts.false else 1

@@ -31,8 +31,8 @@ with needing("hub"):
 
     from tdg_runtime.hub.access import Access
 
-LARGEST_MESSAGE = 65_536
-TICK = 1.0
+LARGEST_MESSAGE = 65_536  # bytes in the body of any request but an upload
+TICK = 1.0  # seconds between rounds of housekeeping
 
 
 class _Rollback(msgspec.Struct, forbid_unknown_fields=True):
@@ -40,7 +40,7 @@ class _Rollback(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Hub:
-    """Runs may read only what is under `data`."""
+    """The HTTP server. The runs that it starts may read only files under `data`."""
 
     def __init__(
         self, repository: Repository, workers: Workers, access: Access, data: Path | None
@@ -48,7 +48,8 @@ class Hub:
         self._repository, self._workers, self._access = repository, workers, access
         self._data = data and data.resolve()
         self._submitting, self._ended = threading.Lock(), set[str]()
-        # Every device asks the same two things, so storage is asked once.
+        # Every device polls for the same version and file, so cache both. The second argument of
+        # `_live_during` is a time slot, which makes the entry expire.
         self._live_during = lru_cache(256)(lambda name, _: repository.live(name))
         self._fetch = lru_cache(4)(repository.fetch)
         self._pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
@@ -71,7 +72,7 @@ class Hub:
             route("POST", name + "/rollback", self._rollback),
             route("POST", "/api/uploads", self._upload, LARGEST),
         ]
-        threading.Thread(target=self._keep_house, daemon=True).start()
+        threading.Thread(target=self._housekeeping, daemon=True).start()
         uvicorn.Server(
             uvicorn.Config(Starlette(routes=routes), log_level="warning", lifespan="off")
         ).run([listener])
@@ -150,7 +151,7 @@ class Hub:
             raise InputError(f"There is no {path!r} in the hub's data folder.")
         return str(whole)
 
-    def _keep_house(self) -> None:
+    def _housekeeping(self) -> None:
         trouble = ""
         while True:
             try:
@@ -168,7 +169,7 @@ class Hub:
             for run in repository.runs(name, self._ended):
                 with self._submitting:
                     failure = run.stage not in ENDINGS and self._workers.failure(name, run)
-                # It may have ended well since it was listed.
+                # Read the run again, as it may have finished normally since it was listed.
                 if failure and (run := repository.run(name, run.id)).stage not in ENDINGS:
                     repository.save_run(
                         name, msgspec.structs.replace(run, stage="failed", reason=failure)

@@ -15,7 +15,7 @@ class Workers(Protocol):
     def submit(self, name: str, run: Run) -> None: ...
 
     def failure(self, name: str, run: Run) -> str | None:
-        """Why a run that is unfinished will never finish, if it will not."""
+        """Why an unfinished run will never finish, or `None` if it still may."""
 
     def tick(self, live: dict[str, int]) -> None:
         """Called every second, with each name's live version."""
@@ -26,7 +26,7 @@ def work_arguments(place: str, name: str, run: Run) -> list[str]:
 
 
 class Processes:
-    """One run at a time, since each may take every core."""
+    """Runs each in a subprocess, one at a time, since each may use every core."""
 
     def __init__(self, place: str) -> None:
         self._place, self._lock = place, threading.Lock()
@@ -44,7 +44,8 @@ class Processes:
             running = (
                 self._running and self._running[0] == run.id and self._running[1].poll() is None
             )
-            # A later stage may be another program's run, which shows by itself that it is alive.
+            # A run past "queued" may belong to another program, and then its heartbeat tells
+            # whether it is alive.
             ours = run.stage == "queued" or (self._running and self._running[0] == run.id)
             waiting = any(each.id == run.id for _, each in self._queue)
         return (

@@ -22,11 +22,13 @@ from tdg_runtime.osc.sending import Sender, resolve
 if TYPE_CHECKING:
     from tdg_runtime.camera import Camera
 
-MOST_MESSAGES = 60_000  # a second
+MOST_MESSAGES = 60_000  # a second; more are dropped, so that a flood cannot stall the bridge
 BURST = 128  # datagrams read between two slices of other work
-LEARNING_SLICE = 0.0004
-HOUSEKEEPING = 0.25  # seconds
-ACTIVE_POLL, ACTIVE_FOR = 0.01, 1.0  # a gesture may fall due this long after its last point
+LEARNING_SLICE = 0.0004  # seconds of each step for loading or learning a pack
+HOUSEKEEPING = 0.25  # seconds between checks for idle sources and changed files
+# Seconds: wake every ACTIVE_POLL for ACTIVE_FOR after a packet, since a gesture can be delivered
+# that long after its last point.
+ACTIVE_POLL, ACTIVE_FOR = 0.01, 1.0
 
 
 class BackgroundWork(Protocol):
@@ -73,7 +75,7 @@ class Bridge:
         self.router.on_trouble.append(lambda _, sentence: log(sentence))
         self.follower: BackgroundWork | None = None
         self.camera: Camera | None = None
-        """Its hand is one more source, and its classifier's gestures go out with the rest."""
+        """If set, its hand is one more source, and its classifier's gestures are sent too."""
         self._started = perf_counter()
         self.heard = 0.0
         """When the last datagram came, in seconds since the start."""
@@ -154,5 +156,5 @@ class Bridge:
                         break
             except Refused as refusal:
                 self.drops[str(refusal)] += 1
-            except InputError:  # the runtime still holds sources that have just left
+            except InputError:  # the session still counts sources that have just left
                 self.drops["too many sources"] += 1

@@ -14,10 +14,10 @@ LARGEST_PART = 128 * 2**20  # bytes; a longer session goes on in a new file
 
 
 class InputRecorder:
-    """Without a folder, it does nothing.
+    """Records the bridge's input in `folder`, or does nothing if that is `None`.
 
-    A file holds one pack, so input after a change of pack starts a new file. Confirmed attempts are
-    no such change: they last only while the bridge runs.
+    A recording holds one pack, so a new file starts when the pack changes. Confirmed attempts do
+    not count as a change, since they last only while the bridge runs.
     """
 
     def __init__(
@@ -31,7 +31,10 @@ class InputRecorder:
     def sample(
         self, t: float, source: str, point: list[float], track: Track, teaching: bool
     ) -> None:
-        """While examples are being taught, the next change of pack is near, so the file goes on."""
+        """Record a point.
+
+        While `teaching`, no new file is started, as the pack will change again.
+        """
         between_strokes = track.stroke is None or track.stroke.count == 1
         if self._pack is not self._packs.taught and between_strokes and not teaching:
             self._guarded(self._start)
@@ -101,7 +104,10 @@ class InputRecorder:
             self._log(f"Recording to {self._recorder.path}")
 
     def _guarded(self, action: Callable[[], None]) -> None:
-        """A full disk must not take the gestures away from a running game."""
+        """Run `action`.
+
+        If it fails, as on a full disk, stop recording but keep the bridge running.
+        """
         try:
             action()
         except FileError as error:

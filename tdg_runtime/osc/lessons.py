@@ -1,4 +1,4 @@
-"""`/tdg/record`: which strokes, if any, are to become an example."""
+"""Tracks `/tdg/record` requests ("lessons"), and which strokes become their examples."""
 
 from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
@@ -8,8 +8,9 @@ from tdg_runtime.core.session.runs import MOST_STROKES, TEACHING_PAUSE
 from tdg_runtime.session import Gesture
 from tdg_runtime.session.sources import surface_of
 
-LAPSE = 30.0  # seconds of its sender's silence, after which a request is dropped
-REMOTE_CONTROL = 10.0  # seconds of that silence in which another sender may still begin the stroke
+LAPSE = 30.0  # seconds without a packet from its sender, after which a request is dropped
+# Seconds after a requester's last packet in which another sender may draw the example.
+REMOTE_CONTROL = 10.0
 MOST_SENDERS = 128
 
 
@@ -28,23 +29,26 @@ class _Drawing:
     name: str
     source: str
     senders: set[Hashable]
-    """The one that asked for it, and the one that draws it."""
+    """The senders that asked for it, and the one that draws it."""
     ended: float
     strokes: list[Gesture] = field(default_factory=list)
 
     def takes(self, source: str) -> bool:
-        """The same source, or another finger on its screen."""
+        """Whether `source` may add a stroke: it is the same one, or another finger on its screen."""
         return source == self.source or 0 != surface_of(source) == surface_of(self.source)
 
 
 class Lessons:
-    """A sender is the address that packets come from. Each may have one request open."""
+    """The open requests, at most one for each sender, which is the address that packets come from.
+
+    A sender that only makes requests, and sends no points, is called a remote control.
+    """
 
     def __init__(self) -> None:
         self._open: dict[Hashable, _Lesson] = {}
         self._begun: list[_Drawing] = []
-        self._drawing: deque[Hashable] = deque(maxlen=8 * MOST_SENDERS)
-        """The senders that have had input of their own."""
+        self._point_senders: deque[Hashable] = deque(maxlen=8 * MOST_SENDERS)
+        """The senders that have sent points."""
 
     def __bool__(self) -> bool:
         return bool(self._open or self._begun)
@@ -58,28 +62,32 @@ class Lessons:
         self._open[sender] = _Lesson(name, source, now)
 
     def withdraw(self, sender: Hashable) -> None:
-        """A remote control may use a new address each time, so it withdraws every such request."""
+        """Cancel the sender's request.
+
+        A remote control's address may change with each packet, so it cancels those of all remote
+        controls.
+        """
         self._open = {
             each: lesson
             for each, lesson in self._open.items()
-            if each != sender and (sender in self._drawing or each in self._drawing)
+            if each != sender and (sender in self._point_senders or each in self._point_senders)
         }
 
     def drop(self, source: str) -> None:
         self._open = {each: kept for each, kept in self._open.items() if kept.source != source}
 
     def note_input(self, sender: Hashable) -> None:
-        if sender not in self._drawing:
-            self._drawing.append(sender)
+        if sender not in self._point_senders:
+            self._point_senders.append(sender)
 
     def hear(self, sender: Hashable, now: float) -> None:
         if lesson := self._open.get(sender):
             lesson.heard = now
 
     def wants(self, source: str, sender: Hashable, began: float) -> bool:
-        """Whether a stroke that has ended is part of an example. If so, `add` it.
+        """Whether a stroke that has ended is part of an example. If so, pass it to `add`.
 
-        A sender that has input of its own means that input, unless it named a source.
+        A request from a sender of points applies to its own strokes only, unless it named a source.
         """
         if self._drawing_for(source, sender):
             return True
@@ -91,7 +99,7 @@ class Lessons:
                 asker == sender
                 or (
                     began - lesson.heard < REMOTE_CONTROL
-                    and (lesson.source or asker not in self._drawing)
+                    and (lesson.source or asker not in self._point_senders)
                 )
             )
         ]
@@ -99,7 +107,7 @@ class Lessons:
             return False
         name = self._open[sender if sender in fitting else fitting[0]].name
         self._begun.append(_Drawing(name, source, {sender, *fitting}, began))
-        for asker in fitting:  # or a request that was sent twice would take the next stroke too
+        for asker in fitting:  # otherwise a request sent twice would also take the next stroke
             del self._open[asker]
         return True
 
@@ -111,7 +119,10 @@ class Lessons:
     def finished(
         self, now: float, open_strokes: Sequence[str], sender: Hashable
     ) -> Iterator[tuple[str, str, list[Gesture]]]:
-        """The name, source and strokes of each example that will get no more, and of any of that sender's."""
+        """Remove and yield the (name, source, strokes) of each complete example.
+
+        Those that involve `sender` count as complete now.
+        """
         for drawing in self._begun.copy():
             left = now - drawing.ended >= TEACHING_PAUSE and not any(
                 map(drawing.takes, open_strokes)

@@ -23,7 +23,7 @@ class Listener:
 
     @property
     def dropped(self) -> dict[str, int]:
-        """By cause."""
+        """How many messages were dropped, by cause."""
         return dict(self._bridge.drops)
 
     def close(self) -> None:

@@ -15,13 +15,16 @@ from tdg_runtime.packs.examples import Example, Points
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.session import Session
 
-MOST_RECORDED = 500
+MOST_RECORDED = 500  # examples recorded over OSC
 MOST_SOURCES = 128
 BUDGET_MS = 0.5  # the longest that a stroke's last packet waits behind continuous input
 
 
 class PackReloader:
-    """Recorded examples have a file of their own, so the user's pack is never written to."""
+    """Keeps a session on the latest pack and recorded examples.
+
+    Recorded examples have a file of their own, so the user's pack is never written to.
+    """
 
     def __init__(
         self,
@@ -45,7 +48,7 @@ class PackReloader:
         """The pack and the recorded examples, as they are in use."""
         self.dimensions: int | None = None
         self.session: Session | None = None
-        """There is none without gestures."""
+        """`None` while there are no gestures."""
         self.disabled: set[str] = set()
         self.only: dict[str, float] | None = None
         self.on_change: list[Callable[[], object]] = []
@@ -56,7 +59,7 @@ class PackReloader:
 
     @property
     def pack(self) -> GesturePack:
-        """As `taught`, with the attempts that were confirmed."""
+        """`taught`, plus the attempts that were confirmed."""
         return self.session.pack if self.session else self.taught
 
     @property
@@ -118,7 +121,7 @@ class PackReloader:
 
     def _keep(self, recorded: GesturePack) -> None:
         self._recorded = recorded.sync(self.examples) if self.examples else recorded
-        if self._job is not None:  # it may have been a reload, which must then happen again
+        if self._job is not None:  # the job being replaced may be a reload, so make `watch` redo it
             self._stamps = None, None
         self._job = Job(self._relearn)
 
@@ -135,7 +138,7 @@ class PackReloader:
         self._next = None
 
     def _reload(self, pack_changed: bool) -> None:
-        """Another bridge may be recording to the same examples."""
+        """Load the changed files. The examples file changes if another bridge records to it."""
         base, recorded = self._base, self._recorded
         if self._path and pack_changed and not (base := GesturePack.load(self._path)):
             raise PackError(f"{self._path} has no gestures.")
@@ -161,7 +164,7 @@ class PackReloader:
             ) from None
         if session and (self.taught.device, session.dimensions) == (pack.device, pack.dimensions):
             session.swap(pack)
-            while session.swapping_packs:  # the bridge's loop does that work
+            while session.swapping_packs:  # `Router.spot` advances the swap
                 pause()
         else:
             session = Session(pack, BUDGET_MS, sources=24, own_clocks=True) if pack else None

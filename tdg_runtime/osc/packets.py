@@ -7,12 +7,12 @@ from urllib.parse import quote
 from pythonosc import osc_message
 from pythonosc.osc_message_builder import OscMessageBuilder
 
-DEEPEST_BUNDLE = 8
+DEEPEST_BUNDLE = 8  # levels of nested bundles allowed
 _PLAIN = "".join(chr(code) for code in range(0x20, 0x7F) if chr(code) != "%")
 
 
 class Refused(Exception):
-    """Input that is dropped. The text is the cause, under which it is counted."""
+    """A message is dropped. The text is the cause, by which drops are counted."""
 
 
 class Message(NamedTuple):
@@ -38,9 +38,10 @@ _NUMBERS = frozenset((int, float, bool))
 
 
 def unpack(datagram: bytes, depth: int = 0) -> Iterator[Message]:
-    """Bundles are walked here because python-osc never returns from one with a negative size.
+    """Yield a datagram's messages.
 
-    Their time tags are ignored: input is wanted as it comes, and a sender's clock may be far off.
+    Bundles are parsed here because python-osc loops forever on one with a negative size. Their time
+    tags are ignored, since input is wanted at once and a sender's clock may be far off.
     """
     if not datagram.startswith(b"#bundle\0"):
         yield _parse(datagram)
@@ -67,7 +68,7 @@ def _parse(datagram: bytes) -> Message:
 
 
 def pack(address: str, *args: str | int | float) -> bytes:
-    """Only `i`, `f` and ASCII `s`, which is all that some receivers can read."""
+    """Encode a message with only the types `i`, `f` and ASCII `s`, which every receiver reads."""
     builder = OscMessageBuilder(address)
     for arg in args:
         if isinstance(arg, str):

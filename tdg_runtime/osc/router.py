@@ -32,14 +32,14 @@ class Router:
         self.on_gesture: list[Callable[[Gesture], object]] = []
         self.on_rejection: list[Callable[[Gesture], object]] = []
         self.sender: Hashable = None
-        """The address that the packet in hand came from."""
+        """The address of the packet that is being handled."""
         self.lessons = Lessons()
         self.on_trouble: list[Callable[[str, str], object]] = []
-        """Each is called with a source, or "", and a sentence for whoever wrote the sender."""
+        """Each is called with a source, or "", and an error message for the sender's developer."""
         self.on_lesson: list[Callable[[str, bool], object]] = []
         self.on_tap: list[Callable[[Tap], object]] = []
         self.on_takeover: list[Callable[[str, str, str], object]] = []
-        """Each is called with a new example's gesture, one that it takes over, and a sentence."""
+        """Each gets a new example's gesture, the gesture that it takes over, and a message."""
         packs.on_takeover.append(self._warn_of_takeover)
         self.on_step: list[Callable[[], object]] = []
 
@@ -51,10 +51,10 @@ class Router:
         track = self.tracks.get(source) or self._open(source)
         t = track.stamp(sent, point, self.now)
         session = (
-            self._drawing_in(source, track.stroke, len(point)) if track.stroke else packs.session
+            self._session_for(source, track.stroke, len(point)) if track.stroke else packs.session
         )
         if session:
-            session.push(point, t, source)  # NaN too, by which it tells dropouts from pauses
+            session.push(point, t, source)  # even NaN, which tells the session of a dropout
         if not math.hypot(*point) < LARGEST:
             raise Refused("NaN or infinity")
         self.points += 1
@@ -120,10 +120,10 @@ class Router:
         try:
             self.packs.forget(name)
         except TDGError as error:
-            self._complain("", f"Could not forget the examples. {error}")
+            self._report_trouble("", f"Could not forget the examples. {error}")
 
     def orient(self, source: str, heading: float, mirrored: bool) -> None:
-        """It holds until the source leaves."""
+        """Set a source's heading and mirroring, until it leaves."""
         track = self.tracks.get(source) or self._open(source)
         try:
             if self.packs.session:
@@ -172,7 +172,7 @@ class Router:
 
     def tidy(self) -> None:
         for name in self.lessons.lapsed(self.now):
-            self._complain(
+            self._report_trouble(
                 "", f"No stroke came for {name[:LONGEST_NAME]!r}, so it was not recorded."
             )
             self._answer_lesson(name, False)
@@ -184,7 +184,7 @@ class Router:
                 self.leave(source)
 
     def finish_lessons(self, sender: Hashable = None) -> None:
-        """Record the drawings that have been left for long enough, and that sender's at once."""
+        """Record the examples whose drawing has paused for long enough, and `sender`'s at once."""
         drawing = [source for source, track in self.tracks.items() if track.stroke]
         for name, source, strokes in self.lessons.finished(self.now, drawing, sender):
             try:
@@ -192,7 +192,7 @@ class Router:
                     name, [each.points for each in strokes], [each.times for each in strokes]
                 )
             except TDGError as error:
-                self._complain(source, f"Could not record an example. {error}")
+                self._report_trouble(source, f"Could not record an example. {error}")
                 self._answer_lesson(name, False)
                 self._drops["example not recorded"] += 1
             else:
@@ -206,8 +206,8 @@ class Router:
         for callback in self.on_lesson:
             callback(name, learned)
 
-    def _drawing_in(self, source: str, stroke: OpenStroke, dimensions: int) -> Session:
-        """The session for a stroke's next point. Without gestures, it gets one just to hold it."""
+    def _session_for(self, source: str, stroke: OpenStroke, dimensions: int) -> Session:
+        """The session that holds a stroke's points. With no gestures yet, an empty one is made."""
         if stroke.session is None:
             session = self.packs.session or Session(
                 GesturePack("generic"), streams=False, dimensions=dimensions, sources=1
@@ -228,13 +228,13 @@ class Router:
         source, pace = str(name), "faster" if kind == EVENT_CLOCK_TOO_FAST else "slower"
         if (track := self.tracks.get(source)) and self.now - track.warned >= WARNING_INTERVAL:
             track.warned = self.now
-            self._complain(
+            self._report_trouble(
                 source,
                 f"The times of source {source!r} run far {pace} than real time, so its gestures "
                 "will be missed. /tdg/point takes milliseconds, and /VMC/Ext/T seconds.",
             )
 
-    def _complain(self, source: str, sentence: str) -> None:
+    def _report_trouble(self, source: str, sentence: str) -> None:
         for listener in self.on_trouble:
             listener(source, sentence)
 

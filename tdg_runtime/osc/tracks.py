@@ -9,9 +9,10 @@ from tdg_runtime.osc.packets import Refused
 from tdg_runtime.session import Session
 
 LONGEST_STROKE = 20_000  # points
-STROKE_SECONDS = 30.0
-STROKE_SILENCE = 5.0
-# Points that carry no time are stamped on arrival. Those that come together get equal stamps.
+STROKE_SECONDS = 30.0  # a stroke that lasts longer is dropped, as its end must have been lost
+STROKE_SILENCE = 5.0  # so is one that gets no packet for this many seconds
+# Points without a time are stamped on arrival, rounded down to this many seconds, so that those
+# that arrive together get equal stamps.
 TICK = 1 / 120
 
 
@@ -19,7 +20,7 @@ TICK = 1 / 120
 class OpenStroke:
     began: float
     session: Session | None = None
-    """The one that holds its points, from the first on."""
+    """The session that holds its points. `None` until the first arrives."""
     count: int = 0
 
 
@@ -35,7 +36,7 @@ class Track:
     """The sum of its relative motion."""
     last_motion: tuple[float, list[float]] | None = None
     carried: bool = False
-    """Whether its samples are taken as seen from a body."""
+    """Whether `move_body` is in effect, so that its samples are relative to a body."""
     _offset: float | None = None
     _recent: deque[tuple[float, list[float]]] = field(default_factory=lambda: deque(maxlen=8))
 
@@ -60,7 +61,7 @@ class Track:
         return t
 
     def moved(self, motion: list[float]) -> list[float]:
-        """Where that motion takes it. Its `place` is changed only once the point has been accepted."""
+        """The position after `motion`. The caller updates `place` once the point is accepted."""
         if len(self.place) != len(motion):
             return motion
         return [at + step for at, step in zip(self.place, motion, strict=True)]

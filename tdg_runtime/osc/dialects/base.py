@@ -9,7 +9,7 @@ from tdg_runtime.osc.sending import Sender
 class Dialect(ABC):
     prefixes: ClassVar[tuple[str, ...]]
     ports: ClassVar[tuple[int, int]] = (9000, 9001)
-    """Where its programs send to, and where they listen."""
+    """The ports that this dialect's programs usually send to and listen on."""
 
     def __init__(self, router: Router, sender: Sender) -> None:
         self.router, self.packs, self.sender = router, router.packs, sender

@@ -14,7 +14,7 @@ _ORDER = "xyzw"
 
 
 class Floats(Dialect):
-    """Each address is a source. Those that carry one axis each are put together as one."""
+    """Each address is a source. Addresses that carry one axis each are combined into one source."""
 
     prefixes = ("/",)
 
@@ -38,7 +38,7 @@ class Floats(Dialect):
             del self._axes[oldest], self._fresh[oldest]
         axes, fresh = self._axes.setdefault(source, {}), self._fresh.setdefault(source, set())
         try:
-            if axis in fresh:  # the others have not changed, or no pack says how many there are
+            if axis in fresh:  # a repeated axis starts the next point
                 self._send(source)
         finally:
             axes[axis] = value

@@ -18,7 +18,10 @@ _AT_REST = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0)
 
 
 def joints(bones: Mapping[str, Vector]) -> list[float]:
-    """x, y and z of each of `JOINTS`. A bone is a place and a quaternion. Optional ones may be missing."""
+    """The world x, y and z of each of `JOINTS`.
+
+    Each bone is a position and a quaternion, relative to its parent. Optional bones may be missing.
+    """
     poses = {"root": bones.get("root", _AT_REST)}
     for bone, parent in PARENTS.items():
         poses[bone] = _placed(bones.get(bone, _AT_REST), poses[parent])
@@ -26,6 +29,7 @@ def joints(bones: Mapping[str, Vector]) -> list[float]:
 
 
 def turned(vector: Vector, turn: Vector) -> list[float]:
+    """Rotate a vector by the quaternion `turn`, given as (x, y, z, w)."""
     x, y, z, w = turn
     return _product(_product(turn, (*vector, 0.0)), (-x, -y, -z, w))[:3]
 

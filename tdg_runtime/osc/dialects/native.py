@@ -13,9 +13,10 @@ from tdg_runtime.osc.sending import Sender
 from tdg_runtime.session.weights import is_weight
 
 PROTOCOL = 1
+# Seconds between a source's reports, and gestures in each.
 PROGRESS_INTERVAL, MOST_PROGRESS = 1 / 30, 3
-STALLED = 2.0  # seconds without a point, after which nothing is under way
-LIST_INTERVAL = 0.05  # one small request brings many replies, so it cannot be had at any rate
+STALLED = 2.0  # seconds without a point, after which a source reports no progress
+LIST_INTERVAL = 0.05  # seconds; /tdg/list is rate-limited because one request causes many replies
 
 
 class Native(Dialect):
@@ -56,7 +57,7 @@ class Native(Dialect):
         )
         router.on_step.append(self._tell_progress)
         router.on_lesson.append(self._taught)
-        self.packs.on_change.append(self._confirm)
+        self.packs.on_change.append(self._announce_recorded)
 
     def handle(self, message: Message) -> None:
         if not (handler := self._handlers.get(message.address)):
@@ -80,7 +81,7 @@ class Native(Dialect):
         self.router.orient(unquote(source), heading, bool(mirrored))
 
     def _tell_progress(self) -> None:
-        """For the source that has waited longest, so that one step's work stays small."""
+        """Send progress for one source only, the longest waiting, to keep each step short."""
         if not self.sender.details:
             return
         tracks, now = self.router.tracks, self.router.now
@@ -148,8 +149,8 @@ class Native(Dialect):
         else:
             self.sender.send("/tdg/recorded", name[:200], 0)
 
-    def _confirm(self) -> None:
-        """An example is confirmed only once it can be recognised."""
+    def _announce_recorded(self) -> None:
+        """Send /tdg/recorded for new examples. It is called once they have been learned."""
         pack = self.packs.taught
         for name in self._unconfirmed:
             self.sender.send("/tdg/recorded", name, len(pack.examples(name)) if name in pack else 0)

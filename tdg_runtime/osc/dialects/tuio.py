@@ -55,7 +55,7 @@ class Tuio(Dialect):
         if self._name not in self._trackers and len(self._trackers) >= MOST_TRACKERS:
             del self._trackers[next(iter(self._trackers))]
         tracker = self._trackers.setdefault(self._name, _Tracker())
-        if frame != -1:  # which only repeats the state
+        if frame != -1:  # frame -1 repeats the current state
             if tracker.frame - RESTART <= frame < tracker.frame:
                 raise Refused("late")
             tracker.frame = frame
@@ -66,7 +66,7 @@ class Tuio(Dialect):
             try:
                 self.router.end(self._source(cursor))
             except Refused:
-                continue  # it was held for too long, and has been counted
+                continue  # its stroke was already dropped, and counted
             finally:
                 self.router.leave(self._source(cursor))
         for cursor, point in self._moved.items():

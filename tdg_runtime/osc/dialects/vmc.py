@@ -12,13 +12,12 @@ from tdg_runtime.osc.sending import Sender
 
 _POSE = re.compile(r"/VMC/Ext/(Hmd|Con|Tra)/Pos(/Local)?")
 _RELEASE, _PRESS = 0, 1
-# Of a pose, by the pack's dimensions. Any other pack gets its position.
+# Which part of a pose (position, then quaternion) a pack of 4 or 7 dimensions gets. Any other pack
+# gets the position.
 _PARTS = {4: slice(3, 7), 7: slice(7)}
 SKELETON, SKELETON_DIMENSIONS = "skeleton", 3 * len(humanoid.JOINTS)
-SIDE_MEMORY = 300  # poses, which is some seconds, so that crossing the hands does not swap them
-APART = (
-    0.1  # metres by which one controller must usually be left of the other, to tell which is which
-)
+SIDE_MEMORY = 300  # poses averaged (a few seconds), so that crossing the hands does not swap them
+APART = 0.1  # metres between two controllers' mean sideways offsets, needed to tell left from right
 
 
 @dataclass
@@ -26,7 +25,7 @@ class _Device:
     address: str
     pose: list[float]
     travel: float = 0.0
-    """Since its stroke began."""
+    """How far it has moved since its stroke began."""
     rightwards: float = 0.0
     """How far to the headset's right it usually is."""
     poses: int = 0
@@ -44,7 +43,7 @@ class Vmc(Dialect):
         self._devices: dict[str, _Device] = {}
         self._headset: _Device | None = None
         self._held: dict[bool, list[str]] = {}
-        """By whether it is the left trigger, the controllers that may be drawing with it."""
+        """For each held trigger (True is the left), the controllers that it may belong to."""
         self._bones: dict[str, list[float]] = {}
         self._fresh_bones: set[str] = set()
 
@@ -98,7 +97,7 @@ class Vmc(Dialect):
             self.router.begin(serial)
 
     def _release(self, left: bool) -> None:
-        """Of several that it might be, the controller that moved most counts."""
+        """End the stroke. If the trigger may belong to several controllers, take the most moved."""
         tracks, devices = self.router.tracks, self._devices
         held = (each for each in self._held.pop(left, ()) if each in tracks and each in devices)
         if drawing := [serial for serial in held if tracks[serial].stroke]:
@@ -109,7 +108,11 @@ class Vmc(Dialect):
             self.router.end(mover)
 
     def _in_hand(self, left: bool) -> list[str]:
-        """VMC does not say which serial a button is on. Its name may, or its side of the headset."""
+        """The controllers that may be in one hand.
+
+        VMC does not say which controller a button is on, so go by their names and by which side of
+        the headset they are.
+        """
         controllers = {
             serial: device.rightwards
             for serial, device in self._devices.items()

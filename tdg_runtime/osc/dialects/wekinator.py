@@ -9,6 +9,7 @@ from tdg_runtime.session.events import Gesture
 
 SOURCE = "wekinator"
 MOST_OUTPUTS = 128
+# The fewest seconds between two /wek/outputs messages while nothing matches.
 OUTPUT_INTERVAL = 1 / 60
 
 
@@ -78,7 +79,7 @@ class Wekinator(Dialect):
         )
 
     def _numbers(self) -> dict[str, int]:
-        """A gesture that is named by a number keeps it. The others count from 1, in order."""
+        """Each gesture's output number: its name if that is a number, or else the next free one."""
         names = self.packs.taught.names
         free = (number for number in range(1, MOST_OUTPUTS + 1) if str(number) not in names)
         own = {str(number): number for number in range(1, MOST_OUTPUTS + 1) if str(number) in names}
