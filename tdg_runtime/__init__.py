@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from tdg_runtime.session import Tap as Tap
     from tdg_runtime.steadier import Steadier as Steadier
 
-# Imported on first use, so that `tdg --help` does not wait for numpy, and the core can be built.
-_HOMES = {
+# The module of each public name. They are imported on first use, so that `tdg --help` does not wait
+# for numpy, and so that the package can be imported before its core has been built.
+_MODULES = {
     "Example": "packs.examples",
     "Gesture": "session",
     "GesturePack": "packs.pack",
@@ -39,14 +40,14 @@ _HOMES = {
     "Use": "packs.options",
 }
 __all__ = ["FileError", "InputError", "PackError", "TDGError"]
-__all__ += _HOMES
+__all__ += _MODULES
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
     def __dir__() -> list[str]:
         return __all__

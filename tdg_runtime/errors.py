@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 
 class TDGError(Exception):
-    """The root of our errors. The message names the cause."""
+    """The base class of our errors. The message names the cause."""
 
 
 class InputError(TDGError, ValueError):

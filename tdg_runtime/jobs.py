@@ -1,6 +1,6 @@
-"""Long work, such as learning a pack, done a slice at a time between frames.
+"""Long work, such as reading or checking a pack, done a slice at a time between frames.
 
-A thread would fight the game for the interpreter at moments that nobody chooses.
+A thread would take the GIL from the game at unpredictable moments.
 """
 
 from collections.abc import Callable
@@ -39,7 +39,10 @@ def pause() -> None:
 
 
 def wait_for(blocking: Callable[[], Result]) -> Result:
-    """Call something that waits on the disk. A job gives up its slices meanwhile."""
+    """Call `blocking`, such as disk I/O.
+
+    In a job it runs on a thread, and the job pauses meanwhile.
+    """
     if not isinstance(job := getcurrent(), Job):
         return blocking()
     with ThreadPoolExecutor(1) as thread:

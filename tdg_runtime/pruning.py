@@ -17,18 +17,18 @@ Method = Literal["hill-climb", "genetic", "random"]
 Labelled = tuple[str, Example]
 Track = Callable[[Sequence[Labelled]], Iterable[Labelled]]
 
-HELD_OUT = 0.2
-CANDIDATES = 48  # of each gesture, or four for each that is kept
-MOST_COMPARISONS = 4_000_000
+HELD_OUT = 0.2  # share of the examples set aside to measure accuracy
+CANDIDATES = 48  # examples of each gesture to choose from, or four times `keep` if that is more
+MOST_COMPARISONS = 4_000_000  # candidates times trials, which bounds time and memory
 
 
 @dataclass(frozen=True)
 class Accuracy:
-    """Shares of `trials` strokes."""
+    """Accuracy on a number of `trials`, as shares from 0 to 1."""
 
     trials: int
     nearest: float
-    """Their own gesture was the nearest."""
+    """The right gesture was the nearest."""
     accepted: float
     """It also passed the threshold."""
 
@@ -38,7 +38,7 @@ class Pruned:
     pack: GesturePack
     before: Accuracy
     after: Accuracy
-    """Both are on examples that were set aside first, and took no part."""
+    """Both are measured on held-out examples, which the selection never saw."""
 
 
 def prune(

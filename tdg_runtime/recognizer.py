@@ -1,4 +1,4 @@
-"""Naming a stroke whose start and end are known."""
+"""Classifies a stroke whose start and end are known."""
 
 import struct
 from collections.abc import Collection
@@ -38,7 +38,7 @@ class Recognizer:
         self._player: tuple[float, bool] | None = None
 
     def __getstate__(self) -> tuple[Any, ...]:
-        """A copy learns the pack again."""
+        """The core's state is not pickled, so a copy learns the pack again."""
         return (
             self._session.learned.taught,
             self._reject,
@@ -65,7 +65,7 @@ class Recognizer:
         self._player = heading, mirrored
 
     def classify(self, points: Points) -> Match | None:
-        """Name (n, m) points, or a list of such strokes. `None` if they are no gesture."""
+        """Classify (n, m) points, or a list of such strokes. `None` if they are no gesture."""
         data, count, breaks, cuts = self._drawing(points)
         if code := _classify(
             self._handle, self._source, data, count, breaks, cuts, self._reject, self._match
@@ -74,7 +74,7 @@ class Recognizer:
         return self._read_match()
 
     def rank(self, points: Points) -> list[Match]:
-        """Each gesture's nearest example, best first and however poor. A tap gets none."""
+        """A match for every gesture, best first, accepted or not. A tap gives an empty list."""
         matches: list[Match] = []
         for index in range(check(core.rank(self._handle, self._source, *self._drawing(points)))):
             core.ranked(self._handle, index, self._match)
@@ -82,7 +82,7 @@ class Recognizer:
         return matches
 
     def distances(self, points: Points) -> Singles:
-        """To every example, in the pack's order. `classify` picks the lowest."""
+        """The distance to every example, in the pack's order. `classify` picks the lowest."""
         out = np.empty(self._session.learned.taught.example_count)
         check(
             core.distances(
@@ -98,12 +98,13 @@ class Recognizer:
 
     def _drawing(self, points: Points) -> tuple[Any, int, Any, int]:
         if type(points) is np.ndarray and points.shape[1:] == self._row and points.dtype is _FLOAT:
+            # The usual case, which needs no copy.
             return (
                 pointer(np.ascontiguousarray(points)),
                 len(points),
                 None,
                 0,
-            )  # the usual case, uncopied
+            )
         strokes = as_strokes(points)
         check_dimensions(strokes, self._session.dimensions)
         return drawing_arguments(strokes)
@@ -112,7 +113,7 @@ class Recognizer:
         gesture, example, score, confidence, threshold, skipped = _MATCH_FIELDS(self._match)
         if gesture < 0:
             return None
-        # A third of the cost of calling the class, which shows beside a match that takes 5 µs.
+        # This costs a third as much as `Match(...)`, which matters when matching takes 5 µs.
         return tuple.__new__(
             Match, (self._names[gesture], score, confidence, example, skipped, threshold)
         )

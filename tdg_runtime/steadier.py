@@ -15,7 +15,7 @@ OBJECTIVES = ("tracking", "smoothness")
 
 
 class Steadier:
-    """Removes jitter from points of `dimensions` coordinates, as strongly as their noise calls for."""
+    """Removes jitter from points of `dimensions` coordinates, tuning itself to their noise."""
 
     def __init__(
         self,

@@ -17,7 +17,7 @@ from tdg_runtime.session.config import config_for
 
 __all__ = ["Pen", "perform", "synthesise"]
 
-_ALONG = np.linspace(0, 1, 400)
+_ALONG = np.linspace(0, 1, 400)  # where `perform` samples the path, from 0 to 1
 
 
 def perform(
@@ -84,7 +84,7 @@ def synthesise(
         raise InputError("The path has no movement.")
     variant, along = variant[: check(made)], along[:made]
 
-    # The pen's way through the air was varied with the rest, and is now left out again (8.1.2).
+    # The strokes were varied as one joined path, so cut out the joins between them again (8.1.2).
     arcs = arcs_of(joined)
     stops = np.cumsum([len(stroke) for stroke in strokes])
     spans = np.column_stack([arcs[np.r_[0, stops[:-1]]], arcs[stops - 1]]) / arcs[-1]

@@ -25,7 +25,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for plugin in entry_points(group="tdg.commands"):  # the games, which sit above this package
+for plugin in entry_points(group="tdg.commands"):  # games and apps, which we may not import
     app.command(plugin.name)(plugin.load())
 app.command()(check)
 app.command()(report)

@@ -84,7 +84,7 @@ def bridge(
         with progress("Learning the gestures"):
             followers = Followers(hub, stack, console.print)
             pack = pack and followers.path(pack)
-            if followers.pack:  # its file has another name in each version
+            if followers.pack:  # the pack's file name changes with each version
                 examples = examples or followers.pack.folder / "recorded.yaml"
             packs = PackReloader(pack, examples, console.print, watch=not followers.pack)
         running = osc.Bridge(inbox, sender, packs, console.print, record, address or ())

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from tdg_runtime.evaluation.scoring import Figures, Tally
     from tdg_runtime.formats.layout import ColumnChoices
 
-USUAL_SIZES = (1, 2, 5)
+USUAL_SIZES = (1, 2, 5)  # examples of each gesture to learn from, unless --examples is given
 
 
 class Group(NamedTuple):

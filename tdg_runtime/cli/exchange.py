@@ -73,7 +73,7 @@ def import_(
 
 
 def print_reading(importer: "Importer") -> None:
-    """How the files were understood, and what was not taken from them."""
+    """Print how the files were read, and what was left out."""
     for reading, count in importer.readings.items():
         print(f"Read {count:,} CSV file{'s' * (count > 1)}. {reading}")
     print_notes("Left out of", importer.left_out)

@@ -1,4 +1,4 @@
-"""`hub:NAME`, where a command takes a pack or a model."""
+"""Resolves `hub:NAME` arguments, for commands that take a pack or a model."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -20,6 +20,10 @@ class Followers:
         self.pack: Follower | None = None
 
     def path(self, given: str) -> str:
+        """The local file for `hub:NAME`, which is followed from now on.
+
+        Other paths pass through.
+        """
         if not given.startswith(PREFIX):
             return given
         follower = self._stack.enter_context(
@@ -32,6 +36,7 @@ class Followers:
         return str(follower.path)
 
     def feed(self, finder: "Swappable | None", watcher: "Watcher | None") -> None:
+        """Send new versions of the pack to `finder`, and of models to `watcher`."""
         if self.pack and finder:
             self.pack.feed(finder)
         for each in self._models:

@@ -93,7 +93,7 @@ def publish(
     checked(name)
     repository = Repository(hub or default_hub(), create=True)
     for _ in publishing.changes(order):
-        _tell(
+        _report_outcome(
             publishing.Publisher(repository, name, publishing.new_run(order)).publish(),
             final=not watch,
         )
@@ -111,10 +111,10 @@ def work(name: Name, run: str, hub: HubPlace = None) -> None:
     repository = Repository(hub or default_hub())
     if (queued := repository.run(name, run)).stage == "queued":  # a cluster may start a Job twice
         ended = Publisher(repository, name, queued).publish()
-        _tell(ended, final=ended.stage == "failed")
+        _report_outcome(ended, final=ended.stage == "failed")
 
 
-def _tell(run: "Run", final: bool) -> None:
+def _report_outcome(run: "Run", final: bool) -> None:
     words = f"{run.stage.capitalize()}. {run.reason}"
     if final and run.stage in ("refused", "failed"):
         raise TDGError(words)
@@ -188,9 +188,8 @@ def pull(
     out = out or Path(name + suffix(wanted))
     refuse_to_overwrite(out, force)
     write_bytes(out, verified(source.fetch(name, wanted.number), wanted))
-    if (
-        wanted.kind == "pack" and out.suffix.lower() == ".json"
-    ):  # it may have been published as YAML
+    # It may have been published as YAML.
+    if wanted.kind == "pack" and out.suffix.lower() == ".json":
         write_bytes(out, GesturePack.load(out).as_file(out))
     print(f"Wrote version {wanted.number} of {name} to {out}.")
 
@@ -285,6 +284,5 @@ def manifests(
     for name in filter(None, (pack, detector, classifier, namespace)):
         checked(name)
     objects = cluster(image, namespace, bucket or REPOSITORY, devices, pack, detector, classifier)
-    yaml.safe_dump_all(
-        json.loads(json.dumps(objects)), sys.stdout, sort_keys=False
-    )  # copies, so no aliases
+    # Going through JSON copies shared objects, which YAML would write as aliases.
+    yaml.safe_dump_all(json.loads(json.dumps(objects)), sys.stdout, sort_keys=False)

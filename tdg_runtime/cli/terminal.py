@@ -100,7 +100,7 @@ def refuse_to_overwrite(path: Path, allowed: bool, advice: str = "--force replac
 def print_table(
     header: Sequence[str], rows: Iterable[Sequence[str]], title: str | None = None, words: int = 1
 ) -> None:
-    """The first `words` columns are text, and the rest are figures."""
+    """The first `words` columns are aligned left as text, and the rest right as numbers."""
     table = Table(
         title=Text(title) if title else None,
         title_justify="left",
@@ -132,7 +132,7 @@ def progress(activity: str | None = None) -> Iterator[Progress]:
 
 
 def tracker(bar: Progress) -> Callable[[Sequence[Any], str], Iterable[Any]]:
-    """Each bar goes once it is full."""
+    """A function that iterates over items with a progress bar, which is removed at the end."""
 
     def track(items: Sequence[Any], description: str) -> Iterator[Any]:
         task = bar.add_task(description, total=len(items))

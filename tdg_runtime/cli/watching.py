@@ -29,7 +29,7 @@ def watch(
         detector, classifier = followers.path(detector), classifier and followers.path(classifier)
         if pack:
             runtime = Runtime(
-                _flat(GesturePack.find(followers.path(pack))),
+                _as_2d(GesturePack.find(followers.path(pack))),
                 None,
                 sources=1,
                 min_size=SHORTEST_PATH,
@@ -39,7 +39,7 @@ def watch(
             sightings: Iterator[Sighting] = (watcher.see(*frame) for frame in Video(source))
         else:
             camera = stack.enter_context(Camera(detector, classifier, source))
-            watcher, sightings = camera.watcher, _as_they_come(camera)
+            watcher, sightings = camera.watcher, _poll_until_closed(camera)
         followers.feed(runtime, watcher)
 
         def tell(found: list[Gesture]) -> None:
@@ -79,13 +79,13 @@ def watch(
         save_screenshot(viewer.screen, screenshot)
 
 
-def _flat(pack: GesturePack) -> GesturePack:
+def _as_2d(pack: GesturePack) -> GesturePack:
     if pack.dimensions not in (None, 2):
         raise PackError(f"A hand's path has 2 coordinates, but the pack's have {pack.dimensions}.")
     return pack.with_y_axis("down")
 
 
-def _as_they_come(camera: Camera) -> Iterator[Sighting]:
+def _poll_until_closed(camera: Camera) -> Iterator[Sighting]:
     while camera.running:
         yield from camera.poll()
         time.sleep(0.004)

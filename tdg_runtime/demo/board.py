@@ -13,10 +13,10 @@ from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED
 from tdg_runtime.pygame.window import asks_to_quit
 
 PANEL = (25, 30, 52)
-CARDS = 10
+CARDS = 10  # gestures shown at once; a larger pack is shown in pages
 CARD = pygame.Rect(25, 22, 114, 140)
 PAGE_SECONDS = 6
-SHOWN_SECONDS = 2.0
+SHOWN_SECONDS = 2.0  # for which the last stroke stays on screen
 
 
 def summary(event: pygame.event.Event) -> str:

@@ -29,7 +29,7 @@ class Viewer:
         self._words = "Show a hand"
 
     def show(self, sighting: "Sighting", found: list[Gesture]) -> bool:
-        """False once the user has left."""
+        """Draw one frame. False once the user has asked to quit."""
         screen = self.screen
         self._preview.take(sighting)
         screen.fill(NIGHT)

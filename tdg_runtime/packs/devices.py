@@ -1,4 +1,4 @@
-"""The kinds of input by name, and what packs and pictures need of their coordinates."""
+"""Device names, and helpers that interpret each device's coordinates."""
 
 from typing import cast
 
@@ -22,7 +22,7 @@ def device_of(name: str, dimensions: int) -> Device:
 
 
 def unflipped(name: str, points: Floats) -> Floats:
-    """(n, m) samples in which no quaternion flips from q to -q, which is no movement."""
+    """A copy of (n, m) samples with quaternion signs made continuous, as q and -q are one rotation."""
     points, device = points.copy(), device_of(name, points.shape[1])
     for first in range(device.first_quaternion, device.dimensions, device.quaternion_stride):
         part = points[:, first : first + 4]
@@ -31,14 +31,17 @@ def unflipped(name: str, points: Floats) -> Floats:
 
 
 def active_span(name: str, points: Floats) -> slice:
-    """The (n, m) samples without the stillness and fidgeting at either end."""
+    """The slice of (n, m) samples that leaves out stillness and fidgeting at either end."""
     span = np.empty(2, np.int64)
     check(core.active_span(pointer(unflipped(name, points)), *points.shape, pointer(span)))
     return slice(*span.tolist())
 
 
 def places(name: str, points: Floats) -> Floats | None:
-    """Where (n, m) samples are in space, as (n, k, 3). A rotation is the tip of a wand."""
+    """The 3D positions in (n, m) samples, as (n, k, 3), or `None` if the device has none.
+
+    A pure rotation is shown as the point to which it turns the z axis.
+    """
     count, device = len(points), device_of(name, points.shape[1])
     if device.has_joints and joint_width(cast(Vector, points[0])) == 2:
         return np.pad(points.reshape(count, -1, 2), ((0, 0), (0, 0), (0, 1)))

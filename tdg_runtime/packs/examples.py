@@ -1,4 +1,4 @@
-"""Turns the points that callers give into arrays that we own."""
+"""Converts callers' points and times into validated arrays of our own."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -21,12 +21,13 @@ _DIGESTS: WeakKeyDictionary[Example, bytes] = WeakKeyDictionary()
 
 
 def merged(base: "GesturePack", ours: "GesturePack", theirs: "GesturePack") -> "GesturePack":
-    """A copy of `ours` with what changed from `base` to `theirs`. Where both changed a thing, ours wins."""
+    """Three-way merge: `ours` plus the changes from `base` to `theirs`. Ours wins a conflict."""
     if ours.device != theirs.device:
+        # We have added no examples, so switching to their device loses nothing.
         if {*_examples(ours), *ours.ordinary} <= {
             *_examples(base),
             *base.ordinary,
-        }:  # nothing to lose
+        }:
             return theirs.copy()
         if theirs.dimensions is not None:
             raise PackError(f"One is for a {ours.device}, and the other for a {theirs.device}.")

@@ -1,4 +1,4 @@
-"""What a designer can say of one gesture, and of how a pack is played."""
+"""A gesture's options, and how a pack is played."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,13 +9,13 @@ Use = Literal["either", "button", "no button"]
 @dataclass(frozen=True, kw_only=True)
 class Options:
     any_rotation: bool = False
-    """In the plane, or in space about the vertical."""
+    """It may be rotated: in the plane for 2D, and about the vertical axis for 3D."""
     any_direction: bool = False
     any_start: bool = False
-    """For a closed shape: from any point on it."""
+    """A closed shape may start at any point on it."""
     either_hand: bool = False
     """Its mirror image counts too."""
     size_matters: bool = False
-    """It must be within about half again of its examples' size."""
+    """Its size must be within a factor of about 1.5 of its examples'."""
     held: bool | None = None
-    """A hand's or a skeleton's pose, and no movement. `None` has a hand's examples tell."""
+    """It is a still pose of a hand or skeleton. With `None`, a hand's examples decide."""

@@ -63,7 +63,7 @@ class GesturePack:
         self._use: Use = "either"
         self._count = 0
         self._files = SeenFiles()
-        """Shared with copies, so that saving an earlier copy takes back what a later one saved."""
+        """Shared with copies, so that saving an earlier copy undoes what a later one saved."""
 
     @property
     def device(self) -> str:
@@ -86,7 +86,7 @@ class GesturePack:
 
     @property
     def use(self) -> Use:
-        """Whether it is played with a "button", with "no button", or "either" way. Only checks heed it."""
+        """How it is played: "button", "no button" or "either". It affects only the checks."""
         return self._use
 
     @use.setter
@@ -172,12 +172,15 @@ class GesturePack:
         self.add_checked(name, example)
 
     def add_checked(self, name: str, example: Example) -> None:
-        """As `add`, and much faster, for an example that is known to fit."""
+        """A much faster `add` without validation, for an example that is known to be valid."""
         self._gestures.setdefault(name, []).append(example)
         self._count += 1
 
     def add_ordinary(self, points: Points, *, times: ArrayLike | None = None) -> None:
-        """Add movement that holds no gesture. A `Runtime` learns not to fire on its like."""
+        """Add movement that holds no gesture.
+
+        A `Runtime` learns not to fire on similar movement.
+        """
         example = as_example(points, times)
         self._check(example, "This ordinary movement")
         if sum(len(each.points) for each in (example, *self._ordinary)) > MOST_ORDINARY:
@@ -214,8 +217,8 @@ class GesturePack:
         return self.with_y_axis(self._y_axis)
 
     def merge(self, other: "GesturePack") -> None:
-        """Add all of another pack's examples and ordinary movement."""
-        self._take(other._contents(), flip=other._y_axis != self._y_axis)
+        """Add all of another pack's examples, options and ordinary movement."""
+        self._add_contents(other._contents(), flip=other._y_axis != self._y_axis)
 
     def with_y_axis(self, y_axis: YAxis) -> "GesturePack":
         """A copy for input whose second coordinate grows the given way."""
@@ -234,7 +237,7 @@ class GesturePack:
         pack, own = self.copy(), {(name, each) for name in self for each in self._gestures[name]}
         pack._gestures, pack._count = {}, 0
         for name, example in examples:
-            if (name, example) in own and pack._count < MOST_EXAMPLES:  # it has been checked
+            if (name, example) in own and pack._count < MOST_EXAMPLES:  # already validated
                 pack.add_checked(name, example)
             else:
                 pack.add(name, example.strokes, times=example.times)
@@ -261,7 +264,7 @@ class GesturePack:
         """As `save`, and return the pack that the file then holds, with other programs' changes."""
         own = self._snapshot()
         pack, data = self._files.save(own, Path(path))
-        return self if pack is own else pack._noted(Path(path), data, pack)
+        return self if pack is own else pack._remembering_file(Path(path), data, pack)
 
     @classmethod
     def load(
@@ -270,9 +273,11 @@ class GesturePack:
         """If there is no such file yet, returns a copy of `default` that can be saved there."""
         path = Path(path)
         if default is not None and not path.exists():
-            return default.copy()._noted(path, None, cls(default.device, y_axis=default.y_axis))
+            return default.copy()._remembering_file(
+                path, None, cls(default.device, y_axis=default.y_axis)
+            )
         pack = cls._parse(path, data := read_bytes(path))
-        return pack._noted(path, data, pack)
+        return pack._remembering_file(path, data, pack)
 
     @classmethod
     def builtin(cls, name: str) -> "GesturePack":
@@ -299,13 +304,15 @@ class GesturePack:
         try:
             pack = cls(contents.device, y_axis=contents.y_axis)
             pack.strictness, pack.use = contents.strictness, contents.use
-            pack._take(contents)
+            pack._add_contents(contents)
         except TDGError as error:
             raise FileError(f"{path}: {error}") from None
         return pack
 
-    def _noted(self, path: Path, data: bytes | None, held: "GesturePack") -> "GesturePack":
-        """Begin a new memory of files, in which `path` holds `held`, as `data`."""
+    def _remembering_file(
+        self, path: Path, data: bytes | None, held: "GesturePack"
+    ) -> "GesturePack":
+        """Forget other files, and remember that `path` holds the pack `held` as the bytes `data`."""
         self._files = SeenFiles()
         self._files.note(path, held._snapshot(), data)
         return self
@@ -332,7 +339,7 @@ class GesturePack:
             self._use,
         )
 
-    def _take(self, contents: pack_file.Contents, flip: bool = False) -> None:
+    def _add_contents(self, contents: pack_file.Contents, flip: bool = False) -> None:
         def strokes(example: Example) -> Points:
             return [_flipped(stroke) for stroke in example.strokes] if flip else example.strokes
 
@@ -366,9 +373,8 @@ class GesturePack:
         length = np.linalg.norm(
             np.diff(unflipped(self._device, example.points), axis=0), axis=1
         ).sum()
-        if (
-            length <= SHORTEST and not device_of(self._device, dimensions).has_joints
-        ):  # joints may hold a pose
+        # A still example is valid for joints, where it is a pose.
+        if length <= SHORTEST and not device_of(self._device, dimensions).has_joints:
             raise NoMovement(f"{subject} has no movement.")
 
 

@@ -26,7 +26,7 @@ from tdg_runtime.packs.settings import Strictness
 FORMAT = "tdg-pack"
 # Version 2 adds `use`. A pack without one is written as version 1, which every release opens.
 VERSION = 2
-# An editor saves after every change, and then only new examples need turning into text.
+# Each example's text is cached, since the studio saves after every change.
 _RENDERED: WeakKeyDictionary[Example, tuple[str, ...]] = WeakKeyDictionary()
 
 
@@ -60,7 +60,7 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 def parse(path: Path, data: bytes) -> Contents:
     text = decode(path, data)
-    # Its content comes first, since a hub's files have no names.
+    # Content outranks the suffix, since a pack from a hub is always named `.yaml`.
     named_json = path.suffix.lower() == ".json" and not text.startswith("format:")
     is_json = named_json or re.match(r'\s*\{\s*"', text)
     raw = _parse_json(path, text) if is_json else safe_yaml.parse(path, text)
@@ -115,14 +115,14 @@ def _heading(contents: Contents) -> dict[str, object]:
     }
 
 
-def _chosen(options: Options) -> dict[str, bool]:
+def _non_default(options: Options) -> dict[str, bool]:
     return {
         name: value for name, value in asdict(options).items() if value != getattr(Options(), name)
     }
 
 
 def _as_json(contents: Contents) -> Iterator[bytes]:
-    """With a line for each example, so that a change shows as little in version control."""
+    """One line for each example, to keep diffs small in version control."""
 
     def listed(examples: Sequence[Example]) -> Iterator[bytes]:
         for i, example in enumerate(examples):
@@ -135,7 +135,7 @@ def _as_json(contents: Contents) -> Iterator[bytes]:
         yield b"," * bool(i) + b"\n  " + encode(name) + b": "
         yield from listed(examples)
     yield b"\n },\n"
-    if options := {name: _chosen(each) for name, each in contents.options.items()}:
+    if options := {name: _non_default(each) for name, each in contents.options.items()}:
         yield b' "options": ' + encode(options) + b",\n"
     if contents.ordinary:
         yield from (b' "ordinary": ', *listed(contents.ordinary), b",\n")
@@ -152,7 +152,7 @@ def _as_yaml(contents: Contents) -> Iterator[bytes]:
         yield b"options:\n"
     for name, options in contents.options.items():
         yield safe_yaml.key(name, indent=2).encode()
-        for option, value in _chosen(options).items():
+        for option, value in _non_default(options).items():
             yield f"    {option}: {str(value).lower()}\n".encode()
     if contents.ordinary:
         yield b"ordinary:\n"
@@ -164,7 +164,7 @@ def _parse_json(path: Path, text: str) -> object:
     def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         breathe()
         for name, count in Counter(name for name, _ in pairs).most_common(1):
-            if count > 1:  # left to itself, JSON keeps the last and loses the rest
+            if count > 1:  # `json` would silently keep only the last
                 raise ValueError(f"{name!r} appears twice")
         return dict(pairs)
 

@@ -1,4 +1,4 @@
-"""Any device's example, as lines on a page."""
+"""Projects any device's example to 2D lines, for drawing."""
 
 import math
 
@@ -9,14 +9,15 @@ from tdg_runtime.packs.devices import places as places_of
 from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
 
-MOST_TRACKS = 3
-TILT = 0.3  # radians from which space is seen from above
+MOST_TRACKS = 3  # joints or coordinates whose paths are drawn
+TILT = 0.3  # radians by which the view of 3D input looks down
 
 
 def project(pack: GesturePack, example: Example, turn: float = 0.5) -> list[Floats]:
-    """(n, 2) lines, with y down: a 2D example's strokes, or what moves most, seen from `turn`.
+    """(n, 2) lines with y down: a 2D example's strokes, or else the paths that move most.
 
-    A body's joints are there too, as lines of one point.
+    3D input is turned by `turn` radians about the vertical. A body's joints are added as lines of
+    one point.
     """
     points, upwards = example.points, -1 if pack.y_axis == "up" else 1
     if points.shape[1] == 2:

@@ -1,7 +1,8 @@
-"""Prototype selection (Taranta 2020, chapter 11): the few examples that name the rest best.
+"""Prototype selection (Taranta 2020, chapter 11): the few examples that best classify the rest.
 
-A choice has shape (gestures, keep), and holds rows of `distances`, which has a row for each
-candidate and a column for each trial. `pools` has the rows of each gesture.
+`distances` has a row for each candidate example and a column for each trial stroke. `pools` lists
+each gesture's rows, and `truth` each trial's gesture. A choice is an array of rows, of shape
+(gestures, keep).
 """
 
 from collections.abc import Sequence
@@ -10,8 +11,9 @@ import numpy as np
 
 from tdg_runtime.arrays import Ints, Singles
 
-SWEEPS, MUTATIONS = 4, 40  # for each example that is kept
-POPULATION, GENERATIONS = 32, 150
+# Hill climbing: passes over all gestures, and mutations a pass for each kept example.
+SWEEPS, MUTATIONS = 4, 40
+POPULATION, GENERATIONS = 32, 150  # of the genetic algorithm
 
 
 class Selection:
@@ -71,6 +73,9 @@ class Selection:
 
 
 def _loss(own: Singles, other: Singles) -> float:
-    """Errors, softened so that a narrow escape counts too; and then distance, for the threshold's sake."""
+    """A smooth count of errors, in which a narrow win costs something too.
+
+    A smaller term favours short distances, so that strokes also pass the threshold.
+    """
     ratio = np.minimum(own / other, 10) ** 4
     return float((ratio / (1 + ratio) + 0.2 * np.minimum(own, 0.5)).sum())

@@ -26,7 +26,7 @@ BETAS: dict[Strictness, float] = {
     for level in get_args(Strictness)
 }
 
-# Each in the order of the core's numbers.
+# The settings that the core takes as a number, which is the index in each Literal.
 CHOICES = {
     "matcher": Matcher,
     "cost": Cost,
@@ -82,7 +82,7 @@ class Settings:
     beta: float | None = None
     """How many times as bad a miss is as a false gesture. `None` follows the pack's strictness."""
     threshold_rule: ThresholdRule = "spread"
-    """Each example's from its variants and the other gestures, or one for all by the published VKM."""
+    """"spread" learns a threshold for each example; "vkm" one for all, as published."""
     synthesiser: Synthesiser = "warp"
     """How examples are varied to learn the threshold. "gpsr" is stochastic resampling."""
     count_rule: CountRule = "realism"

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class _LastSeen(NamedTuple):
     pack: "GesturePack"
     digest: bytes | None
-    """Of the file, if it then held just that pack."""
+    """The file's hash, or `None` if the file also held other programs' changes."""
 
 
 class SeenFiles:
@@ -30,11 +30,14 @@ class SeenFiles:
         self._seen[path.resolve()] = _LastSeen(pack, data and _digest(data))
 
     def save(self, own: "GesturePack", path: Path) -> tuple["GesturePack", bytes]:
-        """Returns the pack that the file now holds, and its bytes. Nothing may change `own` afterwards."""
+        """Merge `own` into the file. Returns the pack that the file now holds, and its bytes.
+
+        `own` is kept as the base for the next merge, so the caller must not change it afterwards.
+        """
         pack, seen = own, self._seen.get(path.resolve())
         if seen is None:
             wait_for(partial(write_bytes, path, data := own.as_file(path)))
-        while seen:  # again if another program writes between our reading and our writing
+        while seen:  # retry if another program writes between our read and our write
             found = wait_for(partial(read_if_present, path))
             changed = found and _digest(found) != seen.digest
             pack = _merged_with_file(seen.pack, own, path, found) if found and changed else own

@@ -13,8 +13,8 @@ from tdg_runtime.pygame.pointers import HAND_MOTION
 if TYPE_CHECKING:
     from tdg_runtime.camera import Camera, Sighting
 
-MARGIN = 0.15  # of the view at each side, where a hand is partly out of sight
-SHOWN_FOR = 1.5  # seconds
+MARGIN = 0.15  # share of the view cut off at each side, where a hand is partly out of sight
+SHOWN_FOR = 1.5  # seconds for which the preview names a gesture
 _COLOURS = {"passive": DIM, "detect": BLUE, "active": GOLD}
 
 

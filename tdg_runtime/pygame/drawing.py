@@ -11,8 +11,8 @@ from tdg_runtime.packs.examples import Points
 from tdg_runtime.packs.geometry import arcs_of
 
 Color = pygame.Color | str | tuple[int, int, int]
-_MOST_DABS = 3000
-_FINENESS = 2  # dabs are made for every half pixel of radius and position
+_MOST_DABS = 3000  # a stroke is stamped as small discs ("dabs"); this bounds the cost of a long one
+_FINENESS = 2  # dabs are cached in steps of half a pixel, in radius and in position
 
 
 def draw_stroke(

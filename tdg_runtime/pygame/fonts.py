@@ -10,9 +10,10 @@ import ttf_opensans
 from tdg_runtime.pygame.drawing import Color
 
 USUAL = str(ttf_opensans.OPENSANS_SEMIBOLD.path)
-HEADING, HEADING_SIZE = str(ttf_opensans.OPENSANS_EXTRABOLD.path), 52  # and larger
-EM = 0.66  # of a size, which makes letters as large as those of pygame's own font at that size
-# Tried before the rest. Windows, macOS and Linux each come with some of them.
+# The font for text of this size and larger.
+HEADING, HEADING_SIZE = str(ttf_opensans.OPENSANS_EXTRABOLD.path), 52
+EM = 0.66  # scales a size so that letters are as large as in pygame's default font
+# Fallback fonts with wide coverage, tried first. Windows, macOS and Linux each have some of them.
 _WIDE_RANGING = (
     "microsoftyahei", "yugothic", "malgungothic", "segoeui", "nirmalaui", "leelawadeeui",
     "pingfangsc", "hiraginosans", "applesdgothicneo", "arialunicodems",
@@ -50,7 +51,7 @@ def _font(path: str, size: int) -> pygame.font.Font:
 
 @lru_cache(maxsize=4096)
 def _file_for(letter: str) -> str | None:
-    """The font of the system's that has it. `None` if ours does, or if none does."""
+    """A system font that has `letter`. `None` if Open Sans has it, or if no font does."""
     if letter.isascii() or not letter.isprintable() or _has(USUAL, letter):
         return None
     return next((path for path in _system_fonts() if _has(path, letter)), None)
@@ -68,5 +69,5 @@ def _has(path: str, letter: str) -> bool:
     try:
         face = pygame.freetype.Font(path, 12)
         return bool(face.scalable and face.get_metrics(letter)[0])
-    except (OSError, pygame.error):  # such as a font of pictures in fixed sizes
+    except (OSError, pygame.error):  # such as a bitmap emoji font
         return False

@@ -12,7 +12,7 @@ from tdg_runtime.packs.geometry import Path, arcs_of
 from tdg_runtime.packs.pictures import arrowhead, fit_lines
 from tdg_runtime.pygame.drawing import Color, draw_stroke
 
-_ALONG = np.linspace(0, 1, 160)
+_ALONG = np.linspace(0, 1, 160)  # where the path is sampled for the moving pen, from 0 to 1
 
 
 def fit(points: Floats, rect: pygame.Rect) -> Floats:
@@ -60,7 +60,7 @@ class Ghost:
         self._outline.fill((255, 255, 255, 140), special_flags=pygame.BLEND_RGBA_MULT)
         for line in lines:
             draw_stroke(self._outline, line[:1], color, width * 2.8)
-        self._outline.set_alpha(255, pygame.RLEACCEL)  # it is mostly clear
+        self._outline.set_alpha(255, pygame.RLEACCEL)  # mostly transparent, so RLE blits it faster
 
     def draw(
         self, surface: pygame.Surface, center: tuple[float, float], t: float, seconds: float = 2.5

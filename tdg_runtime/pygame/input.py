@@ -32,9 +32,10 @@ from tdg_runtime.session import Context, Session, Stats
 from tdg_runtime.session.events import Gesture, Progress, Tap
 from tdg_runtime.session.weights import as_weights
 
-SHORTEST_GESTURE = WOBBLE  # the core would have to guess that these are pixels
+SHORTEST_GESTURE = WOBBLE  # pixels; passed as `min_size`, so the core need not guess the unit
 STUCK = 10.0  # seconds without an event, after which a release is taken to be lost
-# pygame's events carry no time. A frame's events get equal stamps, which a runtime never thins out.
+# pygame's events carry no time. Rounding down to this many seconds gives a frame's events equal
+# stamps, and the core keeps all samples with equal stamps.
 TICK = 1 / 120
 _FIELDS = (
     "name", "confidence", "score", "source", "points", "strokes", "breaks", "times", "start", "end",
@@ -112,21 +113,24 @@ class GestureInput:
             if report.source == MOUSE:
                 was_captured = self._mouse.active
                 report = self._mouse.follow(event, report, self._continuous)
-                if self._mouse.active != was_captured:  # its place jumps
-                    self._let_go(MOUSE)
+                if self._mouse.active != was_captured:  # its position jumps, so end its path
+                    self._end_pointer(MOUSE)
             self._follow(report, self._now())
         elif event.type == pygame.KEYDOWN and event.key == self._debug_key:
             self.debug = not self.debug
         elif event.type in _LOST_INPUT:
             self.cancel()
         elif event.type == pygame.WINDOWLEAVE and self._continuous:  # a drag goes on outside
-            self._let_go(MOUSE)
+            self._end_pointer(MOUSE)
         elif self._sticks:
             self._sticks.process(event)
         self._session.spent = perf_counter() - began
 
     def update(self) -> list[pygame.event.Event]:
-        """Post an event for each gesture found. The same events are returned, a frame sooner."""
+        """Post an event for each gesture found.
+
+        They are also returned, for use in this same frame.
+        """
         if not pygame.display.get_init():
             raise InputError("pygame's event queue is not running. Call pygame.init() first.")
         began, now = perf_counter() - self._session.spent, self._now()
@@ -134,10 +138,9 @@ class GestureInput:
         for report in self._sticks.reports(now) if self._sticks else ():
             self._follow(report, now)
         for source, heard in tuple(self._last_heard.items()):
-            if (
-                now - heard > STUCK and source != MOUSE
-            ):  # the mouse's next event tells if it is held
-                self._let_go(source)
+            # The mouse is exempt, since its next event tells whether the button is held.
+            if now - heard > STUCK and source != MOUSE:
+                self._end_pointer(source)
         self._session.spent = perf_counter() - began
         events = []
         for gesture in self._session.update(now):
@@ -166,7 +169,7 @@ class GestureInput:
         self._ink.draw(surface, self._clock(), color, width, glow)
         if not self.debug:
             return
-        if self._continuous or self._last_heard:  # otherwise those of the last stroke stay
+        if self._continuous or self._last_heard:  # otherwise keep the last stroke's scores
             self._scores = self._session.scores(self._latest_source)
         candidates = self._session.candidates(self._latest_source)
         self._overlay.draw(surface, self.stats, self._scores, self._last, candidates)
@@ -174,7 +177,7 @@ class GestureInput:
     def cancel(self) -> None:
         """Drop what is half drawn, as when the game pauses."""
         for source in tuple(self._last_heard):
-            self._let_go(source)
+            self._end_pointer(source)
         self._session.drop_drawings()
 
     def enable(self, gestures: Context = None) -> None:
@@ -232,8 +235,8 @@ class GestureInput:
         if self.recorder:
             self.recorder.write(Sample(now, source, action, list(position), self._continuous))
         if not self._continuous:
-            if action in ("press", "hover"):  # either way, the last release never came
-                self._let_go(source)
+            if action in ("press", "hover"):  # an open stroke's release was lost
+                self._end_pointer(source)
             if action == "press":
                 self._session.begin_stroke(source)
             elif source not in self._last_heard:
@@ -242,9 +245,9 @@ class GestureInput:
         self._session.push(position, now, source)
         self._ink.add(source, position, now)
         if action == "release" and not (self._continuous and source == MOUSE):
-            self._let_go(source, finished=True)
+            self._end_pointer(source, finished=True)
 
-    def _let_go(self, source: str, finished: bool = False) -> None:
+    def _end_pointer(self, source: str, finished: bool = False) -> None:
         if self._last_heard.pop(source, None) is None:
             return
         self._ink.end(source, None if finished and not self._continuous else self._clock())

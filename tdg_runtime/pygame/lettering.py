@@ -15,7 +15,7 @@ BLUE, GOLD, RED = (120, 220, 255), (255, 205, 100), (240, 120, 130)
 def write(
     surface: pygame.Surface, words: str, size: int, color: Color, widest: int = 0, **place: Any
 ) -> pygame.Rect:
-    """`place` is a `Rect` attribute, such as `center=(x, y)`."""
+    """Draw text, shrunk to `widest` if need be. `place` is a `Rect` attribute, as in `center=`."""
     image = render_text(words, size, color)
     if image.get_width() > (widest := widest or surface.get_width()):
         image = pygame.transform.smoothscale_by(image, widest / image.get_width())

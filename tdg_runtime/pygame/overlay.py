@@ -10,8 +10,8 @@ from tdg_runtime.pygame.lettering import BLUE, DIM, EDGE, GOLD, NIGHT, PALE, RED
 from tdg_runtime.session import Stats
 from tdg_runtime.session.events import Gesture
 
-FRAMES = 130
-ROWS = 5
+FRAMES = 130  # shown in the graph of costs
+ROWS = 5  # of best scores
 PANEL = pygame.Rect(12, 12, 284, 236)
 
 

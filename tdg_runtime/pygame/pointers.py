@@ -7,7 +7,7 @@ import pygame
 from tdg_runtime.recording.records import Action
 
 MOUSE = "mouse"
-# Games count their own types up from USEREVENT, by hand or with `custom_type`, so ours are at the far end.
+# Games number their event types upwards from USEREVENT, so ours are at the top of the range.
 GESTURE = pygame.NUMEVENTS - 40
 """Has the attributes of a `Gesture`."""
 NO_GESTURE = GESTURE + 1
@@ -32,7 +32,10 @@ class Report(NamedTuple):
 
 
 def pointer_report(event: pygame.event.Event, button: int = pygame.BUTTON_LEFT) -> Report | None:
-    """SDL reports a pen as a mouse or as a finger. Where it reports both, the copy is left out."""
+    """Any pointer's event as a `Report`, or `None` for other events.
+
+    SDL may report one touch or pen as both a mouse and a finger. The duplicate gives `None`.
+    """
     if event.type in _FINGER_ACTIONS:
         screen, device = pygame.display.get_surface(), getattr(event, "touch_id", 0)
         if screen is None or device == _MOUSE_TOUCH_ID:
@@ -54,14 +57,14 @@ def pointer_report(event: pygame.event.Event, button: int = pygame.BUTTON_LEFT) 
 
 
 class CapturedMouse:
-    """Gives a place to a mouse that has none, by adding up its motion from the middle of the screen."""
+    """Gives a captured mouse a position, by adding up its motion from the middle of the screen."""
 
     def __init__(self, always: bool | None) -> None:
         self._always, self._place = always, pygame.Vector2()
         self.active = False
 
     def follow(self, event: pygame.event.Event, report: Report, continuous: bool) -> Report:
-        """The report as it is, unless the mouse is captured."""
+        """`report`, with the summed position in place of its own if the mouse is captured."""
         was, self.active = self.active, _is_captured() if self._always is None else self._always
         if not self.active:
             return report

@@ -16,14 +16,14 @@ from tdg_runtime.pygame.pointers import pointer_report
 from tdg_runtime.recognizer import Recognizer
 
 SLICE = 0.004  # seconds of learning in a frame
-SLOT = 96
-TAKEN = 0.6  # the confidence at which a drawing belongs to another gesture
+SLOT = 96  # pixels across each example's thumbnail
+TAKEN = 0.6  # a drawing that matches another gesture with this confidence is refused
 
 
 class RecordScreen:
-    """Asks for `name` to be drawn `examples` times, and gives it to `gestures` in place of the old.
+    """Has the player draw `name` `examples` times, and swaps it into `gestures`' pack.
 
-    Until `done`, give events to this `process` instead of theirs, and call both `update`s.
+    Until `done`, pass events to this `process` instead of to `gestures`, and call `update` on both.
     """
 
     def __init__(self, gestures: GestureInput, name: str, examples: int = 2) -> None:
@@ -31,7 +31,7 @@ class RecordScreen:
             raise InputError(f"examples must be from 1 to 8, not {examples!r}.")
         self.pack = gestures.pack.copy()
         """Once `recorded`, the pack with the new gesture, for you to save."""
-        self.pack.add(name, [(0, 0), (1, 1)])  # a bad name raises now
+        self.pack.add(name, [(0, 0), (1, 1)])  # raises now if the name is invalid
         self.pack.remove(name)
         self.done = self.recorded = False
         self._gestures, self._name, self._wanted = gestures, name, examples
@@ -42,7 +42,7 @@ class RecordScreen:
         self._kept: list[pygame.Surface] = []
         self._shade = pygame.Surface((0, 0))
         self._cancel = pygame.Rect(0, 0, 0, 0)
-        self._job = Job(self._interview)
+        self._job = Job(self._collect_examples)
         gestures.cancel()
 
     def process(self, event: pygame.event.Event) -> None:
@@ -92,7 +92,7 @@ class RecordScreen:
                 surface.blit(self._kept[i], slot.inflate(-16, -16))
         draw_stroke(surface, self._line, BLUE, 7, glow=True)
 
-    def _interview(self) -> None:
+    def _collect_examples(self) -> None:
         pack, name = self.pack, self._name
         while len(self._kept) < self._wanted:
             recognizer = Recognizer(pack, reject=False, **self._gestures.settings) if pack else None

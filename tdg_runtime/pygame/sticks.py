@@ -11,7 +11,7 @@ from tdg_runtime.pygame.pointers import Report
 
 STICK = "stick"
 RADIUS = 200  # pixels at full tilt
-DEAD_ZONE = 0.25
+DEAD_ZONE = 0.25  # share of full tilt within which the stick counts as centred
 SETTLE = 0.12  # seconds in the middle that end a stroke; a zigzag passes through in less
 
 
@@ -22,7 +22,7 @@ class _Stick:
     drawing: bool = False
     last_out: float = 0.0
     returning: list[tuple[float, float]] = field(default_factory=list)
-    """Held back, since the spring's pull to the middle is no part of a gesture."""
+    """Inward movement not yet reported, since it may be only the stick springing back."""
 
 
 class Sticks:
@@ -44,7 +44,7 @@ class Sticks:
             self._sticks.pop(event.instance_id, None)
 
     def reports(self, now: float) -> Iterator[Report]:
-        """Once a frame, because each axis has events of its own, which would draw a staircase."""
+        """Call once a frame. Reporting each axis's event separately would draw a staircase."""
         screen = pygame.display.get_surface()
         x, y = screen.get_rect().center if screen else (0, 0)
         for number, stick in self._sticks.items():

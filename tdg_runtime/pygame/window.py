@@ -17,12 +17,12 @@ def open_window(caption: str, headless: bool = False) -> pygame.Surface:
     """Open a 1280x720 canvas that scales with its window."""
     if headless:
         os.environ["SDL_VIDEODRIVER"] = "dummy"
-    # Without the first, SDL scales with hard pixels; without the second, pygame scales in whole steps.
+    # The first makes SDL scale smoothly. The second lets pygame scale by fractions, and not only by
+    # whole multiples.
     os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
     os.environ.setdefault("SDL_HINT_RENDER_SCALE_QUALITY", "1")
-    os.environ.setdefault(
-        "SDL_WINDOWS_DPI_AWARENESS", "permonitorv2"
-    )  # or Windows coarsens the pointer
+    # Otherwise Windows rounds the pointer's position on scaled displays.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         pygame.display.init()
         pygame.font.init()

@@ -12,16 +12,16 @@ from tdg_runtime.native import check, core
 from tdg_runtime.packs.devices import DEVICES
 from tdg_runtime.packs.settings import CHOICES, Settings
 
-PINCHER_STEPS = 16  # with no warping, finer steps only fall out of line
+PINCHER_STEPS = 16  # Penny Pincher does not warp, so finer steps only misalign
 _UNSET = {"threshold": 0.0, "beta": 0.0, "smoothing": -1.0}  # what the record has for `None`
 
 
 def config_for(device: str, dimensions: int, settings: Mapping[str, Any]) -> tdg.Config:
-    """The device's defaults, and `settings` in their place."""
+    """The device's defaults, overridden by `settings`."""
     names = [field.name for field in fields(Settings)]
     for name in settings.keys() - names:
         raise InputError(unknown("setting", name, names))
-    Settings(**settings)  # which checks them
+    Settings(**settings)  # raises for an invalid value
     config = tdg.Config()
     check(core.defaults(config, DEVICES.index(device), dimensions))
     if settings.get("matcher") == "penny-pincher":
@@ -44,5 +44,5 @@ def budget_seconds(budget_ms: float | None) -> float:
 
 
 def allowance(budget_ms: float | None) -> float:
-    """For how many seconds of a frame new work may be started."""
+    """The seconds of a frame's budget in which new work may start. The rest lets it finish."""
     return budget_seconds(budget_ms) * (1 - RESERVE)

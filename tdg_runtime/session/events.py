@@ -43,7 +43,7 @@ class Gesture:
 
     @property
     def accepted(self) -> bool:
-        """If not, `name` is only the gesture that came closest."""
+        """If false, `name` is only the gesture that came closest."""
         return accepted(self.confidence)
 
     @property
@@ -76,7 +76,7 @@ class Gesture:
 
     @property
     def neatness(self) -> float:
-        """From 0 to 1 for the very shape of an example, however strict the pack is."""
+        """From 0 to 1, where 1 is exactly an example's shape. It does not depend on strictness."""
         return self._measures().neatness
 
     @property

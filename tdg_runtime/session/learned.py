@@ -1,4 +1,4 @@
-"""The pack that the core has in use, which names its indices."""
+"""The pack that the core is using, to turn its indices back into names and examples."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -14,16 +14,16 @@ from tdg_runtime.packs.pack import GesturePack
 
 
 class LearnedPack:
-    """It lasts until the core's next change of pack."""
+    """Valid only until the core next changes its pack."""
 
     def __init__(self, handle: Any, taught: GesturePack, dimensions: int) -> None:
         self.taught, self.names = taught, taught.names
-        """`taught` is without the attempts that were confirmed."""
+        """`taught` is the pack as it was given, without confirmed attempts."""
         self._handle, self._dimensions = handle, dimensions
 
     @cached_property
     def pack(self) -> GesturePack:
-        """A copy for the caller, with the attempts."""
+        """A copy of `taught`, plus the confirmed attempts."""
         pack = self.taught.copy()
         for gesture, name in enumerate(self.names):
             for index in range(len(pack.examples(name)), core.example_count(self._handle, gesture)):

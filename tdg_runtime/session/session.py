@@ -1,4 +1,4 @@
-"""Gives the core's session names in place of numbers, arrays in place of pointers, and exceptions."""
+"""Wraps the core's session: names for numbers, arrays for pointers, exceptions for error codes."""
 
 import ctypes
 import math
@@ -26,7 +26,8 @@ from tdg_runtime.session.sources import CLOCK_FAULTS, SourceNumbers, surface_of
 from tdg_runtime.session.uploads import c_text, dimensions_of, example_arguments, upload
 from tdg_runtime.session.weights import Context, as_weights
 
-FIRST_LEARNING_SLICE = 0.0005  # seconds; a constructor may be running in a `Job`, between frames
+# Seconds; the constructor learns in slices, as it may be running in a `Job`.
+FIRST_LEARNING_SLICE = 0.0005
 _TAPS: dict[int, Any] = {
     tdg.EVENT_TAP: "tap",
     tdg.EVENT_DOUBLE_TAP: "double_tap",
@@ -38,7 +39,8 @@ _push, _update = core.push, core.update
 class Session:
     """Strokes and streams from any number of sources, for one pack at a time.
 
-    `Runtime` describes the arguments that they share. With `dimensions`, the pack may be empty.
+    See `Runtime` for most arguments. `strokes` and `streams` say which kinds of input to prepare
+    for. If `dimensions` is given, the pack may be empty.
     """
 
     def __init__(
@@ -71,11 +73,11 @@ class Session:
         self.listeners: list[Callable[[Gesture], object]] = []
         """Each is called with every accepted gesture that `update` returns."""
         self.on_rejection: list[Callable[[Gesture], object]] = []
-        """Each is called with every other one."""
+        """Each is called with every rejected drawing."""
         self.on_tap: list[Callable[[Tap], object]] = []
         """Each is called in `update`, with every tap, double tap and long press of a stroke."""
         self.on_wrong_clock: Callable[[Hashable, int], object] | None = None
-        """If set, it gets the source and the kind of event, and `update` does not raise."""
+        """If set, a wrong clock calls this with the source and the event's kind, instead of raising."""
         self.spent = 0.0
         """Seconds of the next `update`'s budget that have been used."""
         self.learned = LearnedPack(self.handle, GesturePack(pack.device), self.dimensions)
@@ -195,16 +197,19 @@ class Session:
         check(core.end_stroke(self.handle, self.numbers[source], from_stick))
 
     def take_stroke(self, source: Hashable = "default") -> Gesture:
-        """End a stroke and return it unnamed, to make an example of."""
+        """End a stroke and return it without classifying it, to make an example of."""
         check(core.take_stroke(self.handle, self.numbers[source], self._event))
         return self._read_event()
 
     def accept_any_clock(self) -> None:
-        """Never raise for a wrong clock, as when going over stored input that must still open."""
+        """Never raise for a wrong clock.
+
+        Use it to replay stored input, whose times cannot be fixed.
+        """
         self.on_wrong_clock = lambda source, kind: None
 
     def drop_drawings(self) -> None:
-        """Drop those that wait for another stroke."""
+        """Drop the drawings that are waiting for another stroke."""
         core.drop_drawings(self.handle)
 
     def enable(self, gestures: Context = None) -> None:
@@ -317,7 +322,7 @@ class Session:
         return found
 
     def chosen(self, among: Collection[str] | None) -> tuple[Any, int]:
-        """Names, as the core's list of flags."""
+        """`among` as the core's arguments: a flag for each gesture, and their count."""
         names = self.learned.names
         if among is None:
             return None, len(names)
@@ -361,7 +366,10 @@ class Session:
         return found
 
     def _collect(self) -> None:
-        """If it raises, the gestures so far are kept for the next `update`."""
+        """Drain the core's events.
+
+        If this raises, the gestures so far wait for the next `update`.
+        """
         event = self._event
         while check(core.next_event(self.handle, event)):
             if event.kind in (tdg.EVENT_GESTURE, tdg.EVENT_NO_GESTURE):
@@ -406,7 +414,7 @@ class Session:
         if stats.generation != self._generation:
             self._generation = stats.generation
             self.learned = LearnedPack(self.handle, self._uploaded, self.dimensions)
-        if not (stats.learning or self._upload):  # it is done, or there was no memory for it
+        if not (stats.learning or self._upload):  # learning finished, or ran out of memory
             self._changing = False
             self._latest = self.learned.taught
             self._uploaded = self.learned.taught

@@ -1,4 +1,4 @@
-"""The core knows a source by a number, and callers by any name."""
+"""Maps callers' source names to the numbers that the core uses."""
 
 import itertools
 import re
@@ -11,7 +11,7 @@ from tdg_runtime.native import core
 
 # Each touch is a source of its own: "finger 0.3" in pygame, "touch 1" in an engine, "tuio/7".
 _TOUCH = re.compile(r"(finger -?\d+\.|touch |.*/)-?[\d.]+")
-_CHECKED_AT_ONCE = 2  # old names for each new one, so that they go faster than they come
+_CHECKED_AT_ONCE = 2  # old names checked for each new one, so that the table cannot keep growing
 
 CLOCK_FAULTS = {
     tdg.EVENT_CLOCK_TOO_FAST: "The times of source {!r} run far faster than seconds do, so no gesture "
@@ -24,7 +24,7 @@ CLOCK_FAULTS = {
 
 
 class SourceNumbers(dict[Hashable, int]):
-    """Gives a new name a number, and in time forgets those of which the core keeps nothing."""
+    """Numbers each new name. Once it is large, it drops names that the core has forgotten."""
 
     def __init__(self, handle: Any) -> None:
         self.names: dict[int, Hashable] = {}
@@ -43,6 +43,6 @@ class SourceNumbers(dict[Hashable, int]):
 
 
 def surface_of(source: Hashable) -> int:
-    """The same for all touches of one screen, and 0 for a source that is no touch."""
+    """An id shared by all touches of one screen, or 0 for a source that is not a touch."""
     touch = _TOUCH.fullmatch(source) if isinstance(source, str) else None
     return 1 + zlib.crc32(touch[1].encode(errors="replace")) if touch else 0

@@ -20,7 +20,7 @@ _PLAIN = Options()
 
 
 def dimensions_of(pack: GesturePack) -> int:
-    """Raises if nothing can be learned from `pack`."""
+    """The pack's number of coordinates. Raises if the pack is empty or too large to learn."""
     if not isinstance(pack, GesturePack):
         raise InputError(
             f"Expected a GesturePack, not {type(pack).__name__}. To read a file, call "
@@ -62,7 +62,7 @@ def c_text(name: str) -> bytes:
 
 
 def drawing_arguments(strokes: Sequence[Floats]) -> tuple[Any, int, Any, int]:
-    """Its points, how many they are, its breaks, and how many those are."""
+    """Strokes as the core's arguments: points, their count, stroke breaks, and their count."""
     if len(strokes) == 1:
         return pointer(np.ascontiguousarray(strokes[0])), len(strokes[0]), None, 0
     stops = np.cumsum([0, *map(len, strokes)], dtype=np.int64)
