@@ -63,7 +63,7 @@ def run(path: Path | None, headless: bool, screenshot: Path | None) -> None:
 
 
 def doubt(stroke: Stroke) -> tuple[int, float]:
-    """Sorts first what game and recogniser disagree on, then unknown intent, then weak matches."""
+    """A sort key: strokes whose label and result disagree, then unknown intent, then weak matches."""
     rank = 1 if stroke.intended is None else 0 if stroke.intended != stroke.recognized else 2
     return rank, stroke.confidence
 

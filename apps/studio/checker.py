@@ -10,7 +10,7 @@ from tdg_runtime.jobs import Job
 
 
 class PackChecker:
-    """Each result stays until a newer one is ready."""
+    """Keeps each result available until a newer one is ready."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -22,7 +22,7 @@ class PackChecker:
         self.runtime: Runtime | None = None
         self.checkup: Checkup | None = None
         self.takeovers: list[Finding] = []
-        """What the newest example takes from other gestures, for as long as it is in the pack."""
+        """The gestures that lose attempts to the newest example, while that is in the pack."""
         self.newest: tuple[str, Example] | None = None
 
     @property
@@ -32,7 +32,7 @@ class PackChecker:
     def work_until(self, deadline: float) -> None:
         if self._pack is not self._document.pack:
             self._pack, self._job = self._document.pack, Job(self._check)
-        elif not self._job.dead:  # the frame of a change has new pictures to make
+        elif not self._job.dead:  # skip the frame of a change, which is busy drawing new pictures
             self._job.work_until(deadline)
 
     def finish(self) -> None:

@@ -14,8 +14,8 @@ from tdg_runtime.jobs import Job, wait_for
 from tdg_runtime.recording import default_folder, prepare_folder
 
 MOST_UNDOS = 500
-RETRY = 3.0  # seconds after a failed save
-WATCH = 0.25  # seconds between looks at the file
+RETRY = 3.0  # seconds to wait after a failed save
+WATCH = 0.25  # seconds between checks of the file for outside changes
 
 
 class Edit(NamedTuple):
@@ -26,7 +26,7 @@ class Edit(NamedTuple):
 class Document:
     def __init__(self, pack: GesturePack, path: Path) -> None:
         self.pack, self.path = pack, path
-        """`pack` is replaced by each change, and never altered."""
+        """Each edit replaces `pack` with a new object, so identity tells whether it has changed."""
         self.save_error = ""
         self.on_outside_change: Callable[[GesturePack], object] = lambda before: None
         """Called with the earlier pack, once another program's changes have been taken in."""
@@ -35,13 +35,13 @@ class Document:
         self._saved = pack
         self._stamp: object = None
         self._backup = read_if_present(path)
-        """The file as it was opened, until that has been kept as `.bak`."""
+        """The file's contents when opened, held until they are written to `.bak`."""
         self._syncing: Job | None = None
         self._retry_at = self._watch_at = 0.0
 
     @classmethod
     def open(cls, name: str, device: str | None, usual_device: str) -> "Document":
-        """A file, a new one, or a copy of a built-in pack."""
+        """Open a pack file, start a new one, or start a copy of a built-in pack."""
         path = Path(name)
         if path.suffix and not path.absolute().parent.is_dir():
             raise FileError(f"{path.parent}: There is no such folder.")
@@ -61,7 +61,7 @@ class Document:
 
     @contextmanager
     def edit(self) -> Iterator[GesturePack]:
-        """One step of history. If it raises, nothing has changed."""
+        """Yield a copy to change, as one undo step. If the block raises, nothing changes."""
         draft = self.pack.copy()
         yield draft
         self._undos, self._redos = [*self._undos[1 - MOST_UNDOS :], Edit(self.pack, draft)], []
@@ -92,7 +92,7 @@ class Document:
             raise FileError(f"{self.save_error} Your work is in {spare} instead.")
 
     def _reverse(self, history: list[Edit], opposite: list[Edit]) -> None:
-        """Take back one of our own edits, and none of another program's."""
+        """Reverse the last edit in `history`, keeping other programs' changes since then."""
         if history:
             before, after = history[-1]
             pack = before if after is self.pack else self.pack.with_changes(after, before)
@@ -119,7 +119,7 @@ class Document:
             self.save_error, self._retry_at = str(error), perf_counter() + RETRY
 
     def _take_in(self, ours: GesturePack, synced: GesturePack) -> None:
-        """Edits go on between frames, so those made since `ours` are made again on `synced`."""
+        """Adopt `synced`, and reapply the edits made since `ours`, as editing goes on during a save."""
         while True:
             edited = self.pack
             pack = synced if edited is ours else synced.with_changes(ours, edited)

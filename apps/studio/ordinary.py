@@ -13,7 +13,7 @@ from tdg_games.kit.menu import Button
 from tdg_runtime import Example, Runtime
 from tdg_runtime.jobs import Job, breathe
 
-SLICE = 0.004
+SLICE = 0.004  # seconds of each frame for replaying the recorded movement
 
 
 class OrdinaryTab(Tab):

@@ -17,9 +17,9 @@ from tdg_runtime.osc import Listener
 from tdg_runtime.pygame import SHORTEST_GESTURE, draw_stroke, pointer_report, project, sketch
 from tdg_runtime.session import Session
 
-COUNTDOWN = 3.0
-TRAIL = 90  # samples
-MOST_POINTS = 50_000
+COUNTDOWN = 3.0  # seconds before a take over OSC starts
+TRAIL = 90  # samples shown behind the moving point
+MOST_POINTS = 50_000  # in one take
 Sample = tuple[float, list[float]]
 Line = list[tuple[float, float]]
 CORNER = pygame.Rect(PAD.right - 196, PAD.bottom - 48, 184, 36)
@@ -33,8 +33,8 @@ def as_example(samples: list[Sample]) -> Example:
 class Pad:
     """Gives whole takes to `on_take` or, while `streaming`, each sample to `on_sample`."""
 
-    trims = False
-    """Whether its takes have idle ends."""
+    remote = False
+    """Whether input comes over OSC. Such takes run on a timer, so their idle ends are trimmed."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -51,8 +51,8 @@ class Pad:
         return False
 
     @property
-    def how(self) -> str:
-        """What to do, in a sentence that goes on with a name."""
+    def instruction(self) -> str:
+        """The start of a prompt, such as "Draw", to which a gesture's name is added."""
         return ""
 
     def buttons(self) -> list[Button]:
@@ -74,7 +74,7 @@ class PointerPad(Pad):
         self._several = any(
             len(document.pack.examples(name)[0].strokes) > 1 for name in document.pack
         )
-        # It has no gestures, and only decides as a game's would which strokes are one drawing.
+        # A session with no gestures, used only to group strokes into drawings as a game's would.
         self._session = Session(
             GesturePack(), streams=False, always_join=True, dimensions=2, sources=1
         )
@@ -82,7 +82,7 @@ class PointerPad(Pad):
         self._open: dict[str, Line] = {}
         """The lines of the pointers that are down."""
         self._lifted: list[Gesture] = []
-        """With one stroke, those of the fingers that have lifted before the last."""
+        """In one-stroke mode, the strokes of lifted fingers, held until the last finger lifts."""
         self._flip = -1 if document.pack.y_axis == "up" else 1
 
     @property
@@ -90,7 +90,7 @@ class PointerPad(Pad):
         return bool(self._ink)
 
     @property
-    def how(self) -> str:
+    def instruction(self) -> str:
         if self.document.pack.dimensions not in (None, 2):
             return "Start the studio with --listen PORT to perform"
         return "Move the pointer here through" if self.streaming else "Draw"
@@ -168,9 +168,9 @@ class PointerPad(Pad):
 
 
 class OscPad(Pad):
-    """Unless a source is chosen, the first take chooses the one that moved most."""
+    """Records takes from OSC. If no source is chosen, a take picks the one that moved most."""
 
-    trims = True
+    remote = True
 
     def __init__(
         self, document: Document, listener: Listener, address: str, seconds: float
@@ -187,7 +187,7 @@ class OscPad(Pad):
         return self._starts is not None
 
     @property
-    def how(self) -> str:
+    def instruction(self) -> str:
         if not self._heard:
             causes = "".join(f" (dropped: {cause})" for cause in list(self._listener.dropped)[:1])
             return f"Send points to port {self._address}{causes} to perform"

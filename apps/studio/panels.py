@@ -1,4 +1,4 @@
-"""The studio's sides: the list of gestures, the findings, and the pack's strictness and use."""
+"""The side panels: the list of gestures, the findings, and the pack's strictness and use."""
 
 import textwrap
 from collections.abc import Iterator
@@ -52,7 +52,7 @@ def scroll_bar(
 
 
 def scroll_to(event: pygame.event.Event, area: pygame.Rect, first: int, total: int) -> int:
-    """The wheel scrolls, and so does a press by the bar, for those with no wheel."""
+    """The new first row after a turn of the wheel, or a press on the scroll bar."""
     if place := pressed(event, pygame.Rect(area.right - 16, area.top, 16, area.height)):
         return int((place[1] - area.top) / area.height * total)
     return first + scrolled(event, area)
@@ -120,7 +120,7 @@ class Findings:
     def handle(self, event: pygame.event.Event) -> None:
         self._first = scroll_to(event, FINDINGS, self._first, len(self._state.findings))
         for finding, card, _, _ in self._cards():
-            # While a check is under way, its findings may be of another pack.
+            # While a check runs, the findings shown are out of date, so fixes are disabled.
             if finding.fix and not self._state.checker.busy and pressed(event, _fix_button(card)):
                 with self._state.editing() as pack:
                     finding.apply(pack)

@@ -6,7 +6,7 @@ from tdg_runtime.pygame import pointer_report
 
 
 def pressed(event: pygame.event.Event, area: pygame.Rect) -> tuple[float, float] | None:
-    """Where in `area` the event is a press."""
+    """The position of a press inside `area`, or `None` for any other event."""
     report = pointer_report(event)
     return (
         report.position

@@ -21,7 +21,7 @@ from tdg_games.kit.app import App, Scene
 from tdg_games.kit.menu import Button, Menu
 
 SLICE = 0.006  # seconds of each frame for saving, learning and checking
-LONGEST_NAME = 60
+LONGEST_NAME = 60  # characters that can be typed
 TABS = [pygame.Rect(PAD.left + 223 * i, 14, 214, 42) for i in range(3)]
 NEW = pygame.Rect(LIST.left, LIST.bottom + 10, LIST.width, 46)
 
@@ -59,7 +59,7 @@ class Studio(Scene):
             state.select_near(
                 state.names.index(state.selected) + (1 if event.key == pygame.K_DOWN else -1)
             )
-        elif event.type == pygame.WINDOWFOCUSLOST and not state.pad.trims:
+        elif event.type == pygame.WINDOWFOCUSLOST and not state.pad.remote:
             state.pad.cancel()
         elif not self._menu.handle(event):
             for part in (state.pad, self.tab, *self._panels):
@@ -131,7 +131,10 @@ class Studio(Scene):
         self._list.reveal(self.state.names.index(self.state.selected))
 
     def _type(self, event: pygame.event.Event, typed: str) -> bool:
-        """True if the event was for the name. A press anywhere ends it, and then does its own job."""
+        """Edit the name being typed. True if that consumed the event.
+
+        A press ends the typing, and is then handled as usual.
+        """
         if event.type == pygame.KEYDOWN:
             if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_ESCAPE):
                 self.state.accept_name("" if event.key == pygame.K_ESCAPE else typed)

@@ -19,7 +19,7 @@ class StudioState:
     def __init__(self, document: Document, pad: Pad) -> None:
         self.document, self.pad, self.checker = document, pad, PackChecker(document)
         self.selected = next(iter(document.pack), "")
-        """It need not be in the pack, which holds no gesture without an example."""
+        """The selected name. A new one is not in the pack until it has an example."""
         self.on_select: Callable[[int], object] = lambda example: None
         """Called with the example to show, once a gesture has been selected."""
         self.typed: str | None = None
@@ -42,7 +42,7 @@ class StudioState:
 
     @contextmanager
     def editing(self) -> Iterator[GesturePack]:
-        """A change that the pack refuses becomes a note."""
+        """As `Document.edit`, but a `PackError` is shown as a note instead of raised."""
         try:
             with self.document.edit() as pack:
                 yield pack
@@ -77,7 +77,7 @@ class StudioState:
             self.new()
 
     def undo_or_redo(self, back: bool) -> None:
-        """Afterwards, select the gesture that came back or changed."""
+        """Undo or redo, then select the gesture that came back or changed."""
         before = self.document.pack
         try:
             (self.document.undo if back else self.document.redo)()

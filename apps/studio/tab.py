@@ -1,4 +1,4 @@
-"""What the middle of the studio shows."""
+"""The base class of the tabs in the middle of the studio."""
 
 import pygame
 

@@ -42,7 +42,7 @@ class TeachTab(Tab):
 
     @property
     def prompt(self) -> str:
-        return f"{self.pad.how} “{self.state.selected}”{' again' * bool(self.examples)}"
+        return f"{self.pad.instruction} “{self.state.selected}”{' again' * bool(self.examples)}"
 
     def buttons(self) -> list[Button]:
         def row(right: int, width: int) -> pygame.Rect:
@@ -71,7 +71,7 @@ class TeachTab(Tab):
         name = self.state.selected
         verdict = self._verdict(name, take)
         with self.state.editing() as pack:
-            pack.add(name, take.strokes, times=take.times, trim=self.pad.trims)
+            pack.add(name, take.strokes, times=take.times, trim=self.pad.remote)
             self.shown = len(pack.examples(name)) - 1
             self.checker.newest = name, pack.examples(name)[-1]
             self.state.say(*verdict)
@@ -149,7 +149,10 @@ class TeachTab(Tab):
             self.state.say("Deleted the example. Undo brings it back.")
 
     def _verdict(self, name: str, take: Example) -> tuple[str, RGB]:
-        """From what was learned before this example, so that it comes at once."""
+        """A message on a new example, and its colour.
+
+        It uses the recogniser from before the example was added, so that there is no wait.
+        """
         recognizer, learned = self.checker.recognizer, self.checker.learned
         usable = recognizer and learned.dimensions == take.points.shape[1]
         sure = (

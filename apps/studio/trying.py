@@ -23,15 +23,16 @@ COLORS = (THEME.accent, mix(INSET, THEME.danger, 0.55))
 STAGE = PAD.inflate(-280, -150)
 SMALLEST_ATTEMPT = 64  # pixels; with no button, less is only the pointer on its way somewhere
 WRONG_CLOCK = "The sender's times are not in milliseconds, so gestures will be missed."
-REST = 0.7  # seconds, after which a pointer's movement that fired nothing was a missed attempt
-LONGEST = 4.0  # seconds of a stream that an attempt may take
+# Seconds of stillness after which movement that fired nothing counts as a missed attempt.
+REST = 0.7
+LONGEST = 4.0  # seconds of a stream that are kept as a possible attempt
 
 
 class TryTab(Tab):
     title = "Try"
     attempt: Example | None = None
     _spotted: str | None = None
-    """What a stream's attempt fired, which may be ""."""
+    """The gesture that a stream fired: "" for a miss, and `None` if drawn with a button."""
     _ranked: GesturePack | None = None
     _nearest: tuple[Match, ...] = ()
     _picture: pygame.Surface | None = None
@@ -40,14 +41,18 @@ class TryTab(Tab):
 
     @property
     def prompt(self) -> str:
-        return f"{self.pad.how} any gesture" if self.document.pack else "Teach it a gesture first"
+        return (
+            f"{self.pad.instruction} any gesture"
+            if self.document.pack
+            else "Teach it a gesture first"
+        )
 
     def buttons(self) -> list[Button]:
         mode = CORNER.move(PAD.left + 12 - CORNER.left, 0)
         buttons = [
             Button("With no button" if self.streaming else "With a button", self._toggle, mode)
         ]
-        if self.streaming and self.pad.trims:
+        if self.streaming and self.pad.remote:
             buttons.append(
                 Button("It missed (Space)", self._missed, CORNER.move(-196, 0), pygame.K_SPACE)
             )
@@ -80,7 +85,7 @@ class TryTab(Tab):
         for gesture in checker.runtime.update(now) if checker.runtime else ():
             self.take(Example((gesture.points,), (gesture.times,)))
             self._spotted, self._recent = gesture.name, ()
-        if self._recent and now - self._recent[-1][0] > REST and not self.pad.trims:
+        if self._recent and now - self._recent[-1][0] > REST and not self.pad.remote:
             self._missed()
         if self._ranked is not self.document.pack:
             self._nearest, self._picture = (), None
@@ -141,7 +146,7 @@ class TryTab(Tab):
     def _missed(self) -> None:
         recent, self._recent = list(self._recent), ()
         if recent and (
-            self.pad.trims
+            self.pad.remote
             or np.ptp([point for _, point in recent], axis=0).max() > SMALLEST_ATTEMPT
         ):
             self.take(as_example(recent))
@@ -150,7 +155,7 @@ class TryTab(Tab):
     def _keep(self, name: str) -> None:
         if attempt := self.attempt:
             with self.state.editing() as pack:
-                pack.add(name, attempt.strokes, times=attempt.times, trim=self.pad.trims)
+                pack.add(name, attempt.strokes, times=attempt.times, trim=self.pad.remote)
                 self.attempt = None
                 self.state.say(f"Kept as an example of “{name}”.", GOOD)
 

@@ -9,12 +9,12 @@ from tdg_games.follow_the_leader.rules import LeaderRules
 from tdg_games.kit.arcade import BANNER_SECONDS, Run
 from tdg_games.kit.rules import Cue, Request
 
-PERFECT, GOOD = 42, 72  # pixels from the leader
-SURGE = 0.5  # of its speed, by which the leader hurries between two beats and lingers on each
-BEATS_SHOWN = 3
+PERFECT, GOOD = 42, 72  # the most pixels from the leader, on a beat, for each grade
+SURGE = 0.5  # share of its speed by which the leader speeds up between beats and slows on them
+BEATS_SHOWN = 3  # coming beats whose places are marked
 GRACE = 1.3  # seconds to get back to the leader after a call
-PATIENCE = 1.5  # turns, for each gesture
-# What each gives to the player's light, or takes from it.
+PATIENCE = 1.5  # time allowed for each gesture, in units of `Run.turn`
+# Health (the player's "light") gained or lost.
 PERFECT_GAIN, ANSWER_GAIN, OFF_BEAT_LOSS, WRONG_LOSS, LATE_LOSS = 0.3, 1, 7, 9, 20
 
 
@@ -29,11 +29,13 @@ class DanceRules(LeaderRules):
     @property
     def beat_places(self) -> list[Vector2]:
         first, shown = math.floor(self.run.beats) + 1, 0 if self.run.stage.mist else BEATS_SHOWN
-        return [self.leader.ahead(self._way(self.run.beats, first + i)) for i in range(shown)]
+        return [
+            self.leader.ahead(self._path_seconds(self.run.beats, first + i)) for i in range(shown)
+        ]
 
     def lead(self, dt: float) -> None:
         beats = self.run.beats
-        self.leader.step(self._way(beats - dt * self.run.stage.tempo / 60, beats))
+        self.leader.step(self._path_seconds(beats - dt * self.run.stage.tempo / 60, beats))
 
     def follow(self, dt: float) -> None:
         run = self.run
@@ -77,7 +79,7 @@ class DanceRules(LeaderRules):
             self.run.hurt(OFF_BEAT_LOSS)
             self.cues.append(Cue("off beat", place, "miss"))
 
-    def _way(self, since: float, until: float) -> float:
+    def _path_seconds(self, since: float, until: float) -> float:
         """How many seconds of its path the leader covers between two moments, which are in beats."""
 
         def eased(beats: float) -> float:

@@ -9,8 +9,10 @@ from tdg_games.follow_the_leader.rules import LeaderRules
 from tdg_games.kit.app import FPS
 from tdg_games.kit.hand import Hand
 
-LAG = 0.2  # of its reaction time, by which it trails the leader; half as much again if it cannot see ahead
-WANDER = 9  # pixels for each unit of its sloppiness
+# How far it trails the leader, as a share of its reaction time; 1.5 times as far if no beats are
+# marked.
+LAG = 0.2
+WANDER = 9  # pixels of random drift for each unit of its sloppiness
 
 
 def bot(rules: LeaderRules, hand: Hand) -> Iterator[None]:

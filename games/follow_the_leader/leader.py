@@ -18,7 +18,7 @@ from tdg_runtime.recording import SUFFIX, Recording, Stroke
 from tdg_runtime.synthetic import Pen, perform
 
 STAGE = pygame.Rect(150, 190, 980, 430)
-TRAIL_STEPS = 80
+TRAIL_STEPS = 80  # past positions that are drawn as its trail
 RATE = 60  # points of its path a second
 LONGEST_PATH = 600  # seconds; a recorded one that claims more has times in another unit
 
@@ -64,7 +64,7 @@ class Leader:
         self._rng = np.random.default_rng(chance.getrandbits(32))
         self._path: list[list[float]] = [[*STAGE.center]]
         self._at = 0.0
-        """Among those points."""
+        """Its position along `_path`, as a fractional index."""
         self.place = Vector2(STAGE.center)
         self.trail: deque[tuple[float, float]] = deque(maxlen=TRAIL_STEPS)
 
@@ -81,12 +81,12 @@ class Leader:
         return Vector2(self._path[int(index)]).lerp(self._path[int(index) + 1], share)
 
     def _next_figure(self) -> np.ndarray:
-        """From where the last one ends."""
+        """The next figure's points, starting where the previous figure ends."""
         if not self._recorded:
             return self._travel(self._chance.choice([self._word, self._shape, self._scribble])())
         path = self._chance.choice(self._recorded)
         extent = np.ptp(path.points, axis=0)
-        # One that is tiny must be in another unit than pixels.
+        # A path under 20 units across cannot be in pixels, so enlarge it.
         scale = min(
             1 if extent.max() > 20 else 300 / extent.max(), *(STAGE.size / np.maximum(extent, 1e-9))
         )

@@ -1,4 +1,4 @@
-"""Following and answering, and a round of Collect."""
+"""The rules shared by both modes, and those of Collect."""
 
 import math
 from collections import Counter
@@ -17,8 +17,8 @@ REACH = 90  # pixels from the leader that count as keeping up
 STREAK_SECONDS = 2.5  # of keeping up, for each step of the multiplier
 BEST_MULTIPLIER = 8
 GRACE = 2.0  # seconds to get back to the leader after a gesture
-# With no button, other movement may have been an attempt if it is this long: as a share of the gesture
-# that was then spotted, or in pixels if none was.
+# With no button, unrecognised movement counts as an attempt if it is this long: as a share of the
+# length of the gesture spotted after it, or in pixels if none was.
 LIKE_AN_ATTEMPT, SHORTEST_ATTEMPT = 0.6, 150
 CLOCK_SLACK = 0.02  # seconds by which a gesture's times may be behind those of its samples
 
@@ -33,7 +33,7 @@ class LeaderSettings(Settings):
     interval: Positive = 6
     """Mean seconds between requests."""
     patience: Positive = 9
-    """Seconds for which a request stands."""
+    """Seconds allowed to answer a request."""
 
     def check(self) -> None:
         recorded_paths(self.leader)
@@ -75,7 +75,7 @@ class LeaderRules(Rules[LeaderSettings]):
 
     @property
     def time_left(self) -> float:
-        """The share of the request's time. The tutorial allows three times as much."""
+        """The share of the request's time that is left. The tutorial allows three times as long."""
         allowed = self.patience * (3 if self.learning else 1)
         return 1 - (self.now - self.request.opened) / allowed if self.request else 0
 
@@ -115,7 +115,8 @@ class LeaderRules(Rules[LeaderSettings]):
     def gesture(self, event: pygame.event.Event) -> None:
         request = self.request if self.continuous else self.meant
         if self.continuous:
-            # The recording holds any other as a spotted gesture.
+            # Ignore gestures that cannot be answers to the request. They are still recorded, as
+            # `Found`.
             if (
                 not request
                 or (event.end if event.name == request.gesture else event.start) <= request.opened
@@ -143,7 +144,7 @@ class LeaderRules(Rules[LeaderSettings]):
         self.leader.step(dt)
 
     def follow(self, dt: float) -> None:
-        """A step in which no gesture is wanted."""
+        """Score the following, in a step when no gesture is requested."""
         if self.close:
             before = self.multiplier
             self.streak += dt
@@ -173,7 +174,10 @@ class LeaderRules(Rules[LeaderSettings]):
             self.finish(request, None)
 
     def finish(self, request: Request, answered_at: Vector2 | None) -> None:
-        """With no button, a gesture that failed is asked for again (7.3.1.2), though not for ever."""
+        """Close a request. `answered_at` is where it was drawn, or `None` if it failed.
+
+        With no button, a failed gesture is asked for again (7.3.1.2), a limited number of times.
+        """
         success = answered_at is not None
         if answered_at is not None:
             self.earn(round(100 + 200 * max(self.time_left, 0)) * self.multiplier, answered_at)
@@ -190,6 +194,9 @@ class LeaderRules(Rules[LeaderSettings]):
         self._until_request = self.settings.interval * self.random.uniform(0.5, 1.5)
 
     def _log_stretches(self, request: Request, until: float, resume: float, least: float) -> None:
-        """Nothing says whether one was an attempt. It counts as one if it is long enough to be."""
+        """Record unrecognised movement.
+
+        A stretch of at least `least` pixels counts as an attempt.
+        """
         for stretch in self._stretches.take(until, resume):
             self.log(stretch, request if stretch.length >= least else None, request)

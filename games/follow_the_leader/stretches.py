@@ -1,4 +1,4 @@
-"""With no button, all that the pointer did while a gesture was wanted, cut up where it rested."""
+"""For play with no button: the pointer's movement during a request, split at its rests."""
 
 from collections import deque
 from types import SimpleNamespace
@@ -7,9 +7,9 @@ import numpy as np
 
 from tdg_games.kit.paths import length_of
 
-REST = 0.35  # seconds without moving
+REST = 0.35  # seconds without moving that end a stretch
 REACTION = 0.6  # seconds after a request, in which the player is still following the leader
-SHORTEST = 40  # pixels
+SHORTEST = 40  # pixels; shorter stretches are not recorded
 
 
 class Stretches:
@@ -26,9 +26,9 @@ class Stretches:
             self._samples.append((now, *position))
 
     def take(self, until: float, resume: float) -> list[SimpleNamespace]:
-        """Those before `until`, as events that `Rules.log` takes. The next begins after `resume`.
+        """The stretches before `until`, as events for `Rules.log`. Forgets samples up to `resume`.
 
-        Each has a `length` in pixels, without what was only following.
+        Each has a `length` in pixels, which leaves out the first `REACTION` seconds of the request.
         """
         samples = np.array([each for each in self._samples if each[0] < until]).reshape(-1, 3)
         while self._samples and self._samples[0][0] <= resume:

@@ -11,7 +11,8 @@ from tdg_runtime.pygame import CameraInput, open_window
 
 FPS = 60
 PREVIEW = pygame.Rect(16, 554, 200, 150)
-LONGEST_FRAME = 0.25  # after a longer stall, the game does not race to catch up
+# Seconds; a longer stall is cut to this, so the game does not race to catch up.
+LONGEST_FRAME = 0.25
 
 
 class Scene:
@@ -34,9 +35,9 @@ class App:
         self.reduced_motion = False
         """Reduced motion: no shake, flashes, particles or swaying scenery."""
         self.time = 0.0
-        """For decoration. It stands still under reduced motion."""
+        """Seconds, for decorative animation only. It stands still under reduced motion."""
         self.shortcuts = True
-        """Off while the player types text."""
+        """Whether M mutes. Turn it off where the player types text."""
         self.hand: CameraInput | None = None
 
     def frame(self, dt: float, draw: bool = True) -> None:
@@ -60,7 +61,7 @@ class App:
             pygame.display.flip()
 
     def run(self) -> None:
-        """Until the player leaves. Without a window, nobody can, so that is one frame."""
+        """Run frames until the player quits. Headless, it runs just one."""
         pace, last = pygame.time.Clock(), perf_counter()
         while self.running:
             now = perf_counter()

@@ -10,15 +10,16 @@ from tdg_games.kit.theme import RGB
 from tdg_runtime import GesturePack
 
 Difficulty = Literal["easy", "normal", "hard"]
+# Multiplies the game's speed.
 PACES: dict[Difficulty, float] = {"easy": 0.68, "normal": 1.0, "hard": 1.22}
-HARM: dict[Difficulty, float] = {"easy": 0.55, "normal": 1.0, "hard": 1.1}  # times each blow
+HARM: dict[Difficulty, float] = {"easy": 0.55, "normal": 1.0, "hard": 1.1}  # multiplies all damage
 FULL_HEALTH = 100
-STAGE_HEALING = 15
+STAGE_HEALING = 15  # health regained at each new stage
 BANNER_SECONDS = 3.0  # at the start of each stage, in which nothing arrives
-GLANCE = 0.8  # seconds to see what is wanted and get there, beside those of drawing it
-IDLE_HURRY = 3  # times as soon that the next arrival comes, while there is nothing to do
+GLANCE = 0.8  # seconds allowed to read a prompt and move there, on top of the time to draw it
+IDLE_HURRY = 3  # the next arrival comes this many times sooner while the player has nothing to do
 BEST_MULTIPLIER = 8
-# The least share of flawless play for each grade of a run that was won.
+# For a run that was won, the least quality (see `Run.grade`) for each grade.
 GRADES = {"S": 0.95, "A": 0.85, "B": 0.7, "C": 0.0}
 
 
@@ -53,7 +54,7 @@ class Run:
         known = set(campaign.order) <= set(pack)
         self._order = campaign.order if known else sorted(pack, key=self._seconds.__getitem__)
         self.number = 0
-        """Of the stage, from 0."""
+        """The current stage's index."""
         self.age = 0.0
         """Seconds since the stage began."""
         self.on_beat = False
@@ -77,17 +78,17 @@ class Run:
 
     @property
     def gestures(self) -> list[str]:
-        """Those of this stage. The quickest come first."""
+        """The gestures in play in this stage. Each stage takes more of the same ordered list."""
         return list(self._order[: self.stage.shapes])
 
     @property
     def turn(self) -> float:
-        """The seconds that this stage allows for one gesture. Its gaps are counted in these."""
+        """The seconds allowed for one gesture in this stage. `Stage.gap` is in this unit."""
         return (fmean(self._seconds[name] for name in self.gestures) + GLANCE) / self.pace
 
     @property
     def speed(self) -> float:
-        """What foes' speeds are multiplied by. They are slower if the gestures are."""
+        """The multiplier of foes' speeds. It is lower for a pack whose gestures take longer."""
         return self.stage.speed * min(2.5 / self.turn, 1.2 * self.pace)
 
     @property
@@ -108,7 +109,7 @@ class Run:
 
     @property
     def share(self) -> float:
-        """Of the whole run."""
+        """How much of the run has been played, from 0 to 1."""
         return (self.number + min(self.arrived / len(self.stage.arrivals), 1)) / len(self.stages)
 
     def step(self, dt: float) -> None:
@@ -117,7 +118,7 @@ class Run:
         self.on_beat = int(self.beats) > before
 
     def next_arrival(self, dt: float, idle: bool) -> str | None:
-        """Call it in each step in which something may arrive. That happens on a beat."""
+        """The kind of foe that arrives in this step, if any. Arrivals fall on a beat."""
         self._wait -= dt * (IDLE_HURRY if idle else 1)
         if self._wait > 0 or self.age < BANNER_SECONDS or self.exhausted or not self.on_beat:
             return None
@@ -150,7 +151,7 @@ class Run:
             self.outcome = None if self.health else "lost"
 
     def grade(self, accuracy: float) -> str:
-        """Accuracy and going unhurt count alike."""
+        """A letter. For a win, accuracy and avoided damage have equal weight."""
         if self.outcome != "won":
             return "D" if self.share >= 0.5 else "E"
         quality = (accuracy + max(1 - self._damage / (2 * FULL_HEALTH), 0)) / 2

@@ -18,7 +18,7 @@ Paint = RGB | tuple[int, int, int, int]
 
 
 def ease(share: float) -> float:
-    """Fast at first, then settling on 1."""
+    """Cubic ease-out from 0 to 1."""
     return 1 - (1 - min(max(share, 0), 1)) ** 3
 
 
@@ -34,7 +34,7 @@ class Canvas:
     ZOOM = 3
 
     def __init__(self, width: int, height: int, fringe: RGB = (0, 0, 0), scale: float = 1) -> None:
-        """The finished picture is `scale` times as large, which may be up to 2."""
+        """`scale`, up to 2, enlarges the result. `fringe` is the colour that its edges blend to."""
         self._size = round(width * scale), round(height * scale)
         self._surface = pygame.Surface((width * self.ZOOM, height * self.ZOOM), pygame.SRCALPHA)
         self._surface.fill((*fringe, 0))
@@ -129,7 +129,7 @@ def backdrop(size: tuple[int, int], middle: RGB, rim: RGB) -> pygame.Surface:
 
 @lru_cache(maxsize=16)
 def lighting(color: RGB) -> pygame.Surface:
-    """To multiply a picture by: that colour in the middle, and darker at the rim."""
+    """A tint to multiply the screen by: `color` in the middle, and darker at the edges."""
     return backdrop.__wrapped__(
         CANVAS.size, mix(color, (0, 0, 0), 0.01), mix(color, (0, 0, 0), 0.3)
     )

@@ -8,10 +8,10 @@ from tdg_games.kit.paths import length_of, points_along
 from tdg_games.kit.theme import RGB
 from tdg_runtime.pygame import GestureInput
 
-FAVOUR = 1.25
-LEAST_SHARE = 0.25  # any sooner, the guess at the gesture's size jumps about
-INTERVAL = 0.05
-DOTS, SPACING = 30, 16
+FAVOUR = 1.25  # weight of a wanted gesture: it is accepted at this many times the usual score
+LEAST_SHARE = 0.25  # share drawn before dots show; any sooner, the estimated size jumps about
+INTERVAL = 0.05  # seconds between updates of the dots
+DOTS, SPACING = 30, 16  # the most dots shown, and the pixels between them
 
 
 class Assist:
@@ -21,7 +21,7 @@ class Assist:
         self._rest = np.empty((0, 2))
         self._looked = 0.0
         self.guided = False
-        """Whether it has shown dots. The round sets it back once their stroke has been recorded."""
+        """Whether dots have been shown. `Round` resets it once the stroke has been recorded."""
 
     def update(self, wanted: set[str], guide: bool, now: float) -> None:
         gestures = self._gestures

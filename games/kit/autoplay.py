@@ -12,7 +12,7 @@ from tdg_games.kit.round import Paused, Round
 from tdg_runtime import TDGError
 from tdg_runtime.pygame import save_screenshot
 
-PATIENCE = 180  # seconds of play without progress
+PATIENCE = 180  # seconds of play without progress, after which the bot is taken to be stuck
 
 
 def bot_frames(

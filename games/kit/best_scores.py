@@ -29,7 +29,10 @@ class BestScores:
         return self._scores.get(self._prefix + difficulty, 0)
 
     def offer(self, difficulty: str, score: int) -> bool:
-        """True if it is a new best. What another game has saved meanwhile is kept."""
+        """Save `score` if it is a new best, and say whether it was.
+
+        Other programs' saves are kept.
+        """
         while True:
             self._scores = self._parse(found := read_if_present(self._path))
             if score <= self.get(difficulty):

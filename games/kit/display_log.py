@@ -1,4 +1,4 @@
-"""Notes in a recording how large the window is, how fast its frames come, and what points at it."""
+"""Records the window's size, the frame rate and the kind of pointer during play."""
 
 from typing import Literal
 
@@ -7,7 +7,7 @@ import pygame
 from tdg_runtime.pygame import HAND_MOTION, Report
 from tdg_runtime.recording import Display, Recorder
 
-INTERVAL = 5.0  # seconds
+INTERVAL = 5.0  # seconds between records
 
 
 class DisplayLog:

@@ -13,7 +13,8 @@ from tdg_games.kit.theme import RGB, Theme
 
 MOST_PARTICLES = 160
 BURST_SECONDS = 1.1
-SMALL = ("perfect", "good", "off beat")  # these come on every beat, and must hide nothing
+# Cues that come on every beat, drawn small so that they hide nothing.
+SMALL = ("perfect", "good", "off beat")
 
 
 @dataclass
@@ -36,7 +37,8 @@ class _Burst:
 
 class Effects:
     def __init__(self, theme: Theme) -> None:
-        self._random = random.Random(0)  # not the rules', so that effects never change a round
+        # Separate from the rules' generator, so effects cannot change a round.
+        self._random = random.Random(0)
         self._particles: list[_Particle] = []
         self._bursts: list[_Burst] = []
         self._shake = 0.0

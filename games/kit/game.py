@@ -25,10 +25,10 @@ class Arcade:
     rules: type[Rules[Any]]
     pack: str
     pitch: str
-    """For the title screen."""
+    """One line that describes it on the title screen."""
     victory: str
     defeat: str
-    """These two head the results."""
+    """`victory` and `defeat` are the headings of the results screen."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class PlayOptions:
     condition: str | None = None
     practice: bool = False
     skill: str = "quick"
-    """The bot's."""
+    """The bot's skill: a key of `hand.SKILLS`."""
 
 
 @dataclass
@@ -48,7 +48,7 @@ class GameSetup:
 
     @classmethod
     def prepare(cls, game: Game, options: PlayOptions) -> "GameSetup":
-        """Raises now for all that would stop play later."""
+        """Load and validate everything now, so that no error interrupts play later."""
         pack = GesturePack.find(options.pack or game.pack)
         if not pack or pack.dimensions != 2:
             found = f"points of {pack.dimensions} coordinates" if pack else "no gestures"

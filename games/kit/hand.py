@@ -15,14 +15,14 @@ from tdg_runtime import Example, GesturePack
 from tdg_runtime.pygame import fit
 from tdg_runtime.synthetic import perform
 
-PACE_SPREAD = 0.25  # the deviation of the logarithm of one person's times
+PACE_SPREAD = 0.25  # standard deviation of the log of a bot's drawing and reaction times
 
 
 class Skill(NamedTuple):
     pace: float
-    """Seconds for each diagonal of a gesture's box."""
+    """Seconds to draw a length equal to the diagonal of the gesture's bounding box."""
     sloppiness: float
-    """As `perform` takes it."""
+    """The `sloppiness` argument of `synthetic.perform`."""
     reaction: float
     """Seconds to see what is wanted."""
 
@@ -37,7 +37,7 @@ SKILLS = {
 
 
 class Hand:
-    """With `takes`, it draws one of those for a gesture, as it is, in place of a synthetic one."""
+    """Draws synthetic attempts or, for a gesture in `takes`, one of those recorded examples."""
 
     def __init__(
         self, seed: int, skill: str = "quick", takes: Mapping[str, Sequence[Example]] = {}
@@ -46,7 +46,7 @@ class Hand:
         self.place = Vector2(640, 400)
         self.held = False
         self.progress = 0.0
-        """How far through a gesture it is."""
+        """The share of the current stroke that it has drawn."""
 
     def move(self, place: Vector2) -> None:
         self.place = Vector2(min(max(place.x, 0), 1279), min(max(place.y, 0), 719))

@@ -16,7 +16,7 @@ from tdg_runtime.pygame import Ghost
 
 
 def prepare(theme: Theme, rules: Rules[Any]) -> None:
-    """Draw now what would otherwise be drawn for the first time in the middle of play."""
+    """Fill the picture caches now, so that no frame stalls on them during play."""
     scratch = pygame.Surface((1, 1))
     for color, strength in product((theme.accent, theme.ink, theme.danger, theme.text), range(9)):
         art.glow(scratch, (0, 0), 80, color, strength / 8)
@@ -65,7 +65,7 @@ def progress(
 def run_meters(
     screen: pygame.Surface, theme: Theme, rules: Rules[Any], run: Run, health: str
 ) -> None:
-    """Arcade's: what is left of `health`, the score with its multiplier, and the stage."""
+    """Arcade's meters: health, under the label `health`; the score and multiplier; the stage."""
     color = theme.danger if run.health > FULL_HEALTH / 3 or rules.now % 0.6 < 0.4 else theme.text
     meter(screen, theme, health, f"{math.ceil(run.health)}", run.health / FULL_HEALTH, color)
     meter(screen, theme, f"x{run.multiplier}", f"{rules.score:,}", run.charge, theme.accent, 244)
@@ -74,7 +74,7 @@ def run_meters(
 
 
 def boss_meter(screen: pygame.Surface, theme: Theme, name: str, left: int, whole: int) -> None:
-    """A pip for each gesture that it still takes."""
+    """A boss's health, as a pip for each gesture still needed to beat it."""
     card = pygame.Rect(0, 656, 180 + 22 * whole, 48)
     card.centerx = 640
     art.panel(screen, card, theme.panel, 24, theme.danger)
@@ -88,7 +88,7 @@ def boss_meter(screen: pygame.Surface, theme: Theme, name: str, left: int, whole
 
 
 def banner(screen: pygame.Surface, theme: Theme, run: Run, still: bool) -> None:
-    """It says what is new, as a stage begins."""
+    """Announce the stage as it begins. With `still`, the banner does not slide."""
     if run.age < BANNER_SECONDS:
         away = 0 if still else 1 - art.ease(min(run.age, BANNER_SECONDS - run.age) * 3)
         _draw_banner(screen, theme, run.stage, 92 - 240 * away)

@@ -21,7 +21,7 @@ class Button:
     key: int | None = None
     chosen: bool = False
     outlined: bool = False
-    """A quieter way to show a choice, where the focus is shown too."""
+    """Marks a choice with an outline, where `chosen` would look like the focus."""
 
 
 class Menu:

@@ -7,8 +7,8 @@ import numpy as np
 from tdg_games.kit.paths import length_of
 from tdg_runtime import Example
 
-# Seconds for each diagonal of its box that a path covers. In play, the people of the `mouse` set take
-# 0.73 to 1.0. `python -m benchmarks DATA bot_skills` measures it.
+# Seconds to draw a length equal to the diagonal of the gesture's bounding box. In play, the people
+# of the `mouse` set take 0.73 to 1.0. `python -m benchmarks DATA bot_skills` measures it.
 USUAL_PACE = 0.8
 LIFT = 0.3  # seconds between two strokes
 

@@ -20,7 +20,7 @@ from tdg_runtime.osc import forward
 from tdg_runtime.pygame import GestureInput, Report, pointer_report
 from tdg_runtime.recording import Recorder, Sample
 
-STEP = 1 / 60
+STEP = 1 / 60  # seconds; the rules advance in fixed steps, whatever the frame rate
 LONGEST_LIFT = 1.6  # seconds between strokes, after which no drawing can still be unfinished
 RESULTS_DELAY = 1.2  # seconds from the last gesture to the results
 
@@ -69,7 +69,8 @@ class Round(Scene):
             [Button("II", self.pause, pygame.Rect(1216, 16, 48, 48), pygame.K_ESCAPE)],
             navigable=False,
         )
-        # With no button there is no stroke to judge again without the help, so there is none.
+        # Assisted strokes are classified again without the help, for the recording. That is
+        # impossible with no button, so there is no assist then.
         self._assist = Assist(self.gestures) if settings.assist and not continuous else None
         self._plain = (
             Recognizer(pack, reject=False, **self.gestures.settings) if self._assist else None
@@ -192,7 +193,7 @@ class Round(Scene):
             self._app.speaker.play("stage")
 
     def _steer(self, report: Report) -> bool:
-        """Show the rules a pointer. True if they have claimed it from the recogniser."""
+        """Pass a pointer's report to the rules. True if they claim it, so it is not a gesture."""
         source, action, position = report
         if action == "hover" and source in self._claimed:  # its release was lost
             report, action = report._replace(action="release"), "release"

@@ -14,7 +14,7 @@ from tdg_runtime.pygame import Report
 from tdg_runtime.recording import Prompt, PromptEnd, Recorder, Stroke
 
 SHORT_ROUND = 10  # gestures asked for
-MOST_ATTEMPTS = 3
+MOST_ATTEMPTS = 3  # failures after which Collect gives up on a request
 Positive = Annotated[float, msgspec.Meta(gt=0, le=10_000)]
 
 
@@ -29,7 +29,7 @@ class Settings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     assist: bool = True
     """Favour the gesture that is wanted, and after a miss show the rest of it as it is drawn."""
     already: tuple[str, ...] = ()
-    """What was asked for before an interruption, and is not asked for again."""
+    """Gestures already collected before an interruption, which are not asked for again."""
     inflation: Annotated[float, msgspec.Meta(ge=0.1, le=10)] = 1.0
 
     def length(self, gestures: int) -> int:
@@ -38,7 +38,7 @@ class Settings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         return (min(whole, SHORT_ROUND) if self.short else whole) - len(self.already)
 
     def check(self) -> None:
-        """Raise now if a file that they name would stop play later."""
+        """Raise if a file that the settings name is unusable."""
 
 
 GameSettings = TypeVar("GameSettings", bound=Settings)
@@ -54,7 +54,7 @@ class Cue(NamedTuple):
 
 @dataclass(eq=False)
 class Request:
-    """One asking for a gesture."""
+    """One prompt for a gesture, and the attempts at it so far."""
 
     id: int
     gesture: str
@@ -64,7 +64,10 @@ class Request:
 
 
 class Rules(Generic[GameSettings]):
-    """One round. Subclasses override the methods from `step` to `hint`. Those of Arcade have a `campaign`."""
+    """The rules of one round.
+
+    Subclasses override the methods from `step` to `hint`. Arcade's rules also set `campaign`.
+    """
 
     continuous = False
     campaign: ClassVar[Campaign | None] = None
@@ -81,9 +84,9 @@ class Rules(Generic[GameSettings]):
         self.drawing = False
         """Whether a gesture stroke is under way."""
         self.mid_drawing = False
-        """From a drawing's first press until it has been judged."""
+        """True from a drawing's first press until it is judged, including between its strokes."""
         self.meant: Request | None = None
-        """What was `current` at that press, before anything was known of the drawing."""
+        """`current` as it was at that press. It is the stroke's label, whatever is recognised."""
         self.score = self.completed = self.first_tries = self.first_hits = 0
         self.deck = self._deal()
         self.total = len(self.deck)
@@ -91,7 +94,7 @@ class Rules(Generic[GameSettings]):
         self._bag: list[str] = []
 
     def step(self, dt: float) -> None:
-        """Move the world on."""
+        """Advance the game by `dt` seconds."""
 
     def gesture(self, event: pygame.event.Event) -> None:
         """Take a `GESTURE` or `NO_GESTURE` event."""
@@ -101,7 +104,7 @@ class Rules(Generic[GameSettings]):
         return False
 
     def point(self, report: Report, claimed: bool) -> None:
-        """Follow any pointer."""
+        """Take a report from any pointer. `claimed` is what `claim` answered at its press."""
 
     def let_go(self) -> None:
         """Forget the claimed pointers, whose release may never come."""
@@ -116,7 +119,7 @@ class Rules(Generic[GameSettings]):
 
     @property
     def expected(self) -> set[str]:
-        """The gestures that would do some good now."""
+        """The gestures that the assist should favour now."""
         request = self.meant if self.mid_drawing else self.current
         return {request.gesture} if request else set()
 
@@ -131,7 +134,10 @@ class Rules(Generic[GameSettings]):
 
     @property
     def needs_guide(self) -> bool:
-        """Never for a first attempt outside the tutorial, since those are what is measured."""
+        """Whether to show guide dots.
+
+        Not on first attempts after the tutorial, which are measured.
+        """
         return self.learning or bool(self.meant and self.meant.failures)
 
     @property
@@ -173,7 +179,7 @@ class Rules(Generic[GameSettings]):
         self.mid_drawing, self.meant = False, None
 
     def pick(self, count: int = 1) -> list[str]:
-        """Gestures for Arcade: each of the stage's in turn, and none twice running if there are others."""
+        """Draw gestures from a shuffled bag of the stage's, with no immediate repeat in one call."""
         names, picked = self.run.gestures if self.run else list(self.pack), list[str]()
         while len(picked) < count:
             self._bag = self._bag or self.random.sample(names, len(names))
@@ -182,7 +188,7 @@ class Rules(Generic[GameSettings]):
         return picked
 
     def earn(self, points: int, place: Vector2, kind: str = "success", words: str = "") -> None:
-        """In Arcade, it adds to the combo, which multiplies it."""
+        """Add points, with a cue. In Arcade they are multiplied, and the combo grows."""
         if run := self.run:
             points, before = points * run.multiplier, run.multiplier
             run.extend_combo()
@@ -197,7 +203,7 @@ class Rules(Generic[GameSettings]):
         return Request(self._prompts, gesture, self.now)
 
     def settle(self, request: Request, success: bool, again: bool = False) -> None:
-        """With `again`, the gesture goes back in the deck."""
+        """Record a request's outcome. With `again`, its gesture goes back in the deck."""
         if again:
             self.deck.append(request.gesture)
         outcome: Any = "asked again" if again else "done" if success else "given up"
@@ -206,8 +212,9 @@ class Rules(Generic[GameSettings]):
     def log(self, event: Any, request: Request | None, prompt: Request | None = None) -> int:
         """Record a stroke as an attempt at `request`, or with `None` as of unknown intent.
 
-        What is recorded and counted is what the plain recogniser made of it, which the round adds to
-        the event. `prompt` is what was being asked for, if the stroke is not known to answer it.
+        The result without the assist is the one recorded and counted; `Round` puts it in
+        `event.plain`. `prompt` is the open request, for a stroke not known to answer it. Returns
+        the stroke's id.
         """
         name, confidence = getattr(event, "plain", (event.name, event.confidence))
         guided, prompt = getattr(event, "guided", False), request or prompt

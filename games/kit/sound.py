@@ -20,7 +20,7 @@ class Speaker:
         self._tune: pygame.mixer.Sound | None = None
         self._theme: Theme | None = None
         self._playing: tuple[Stage, int] | None = None
-        """The stage whose song it is, and how often that has been played through."""
+        """The stage whose song is playing, and how many times it has looped."""
         try:
             if enabled:
                 pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
@@ -38,7 +38,7 @@ class Speaker:
         self._set_volumes()
 
     def tune_to(self, theme: Theme, stages: Iterable[Stage] = ()) -> None:
-        """Play the background tune on its scale, and make the stages' songs now, not in mid-play."""
+        """Play the theme's background tune, and synthesise the stages' songs in advance."""
         if not self._enabled:
             return
         if changed := theme != self._theme:
@@ -57,14 +57,17 @@ class Speaker:
             pygame.mixer.Channel(0).play(self._tune, loops=-1, fade_ms=1500)
 
     def follow(self, run: Run) -> None:
-        """Call it every frame. The game's clock starts each repeat, so the two cannot drift apart."""
+        """Keep the stage's song playing. Call it every frame.
+
+        Each loop is restarted by the game's clock, so that music and play cannot drift apart.
+        """
         wanted = run.stage, int(run.beats // SONGS[run.stage.song].beats)
         if run.stage in self._songs and wanted != self._playing:
             self._playing = wanted
             pygame.mixer.Channel(0).play(self._songs[run.stage], loops=-1)
 
     def hold(self, held: bool) -> None:
-        """Stop a stage's song where it is, or go on from there."""
+        """Pause or resume the stage's song."""
         if self._playing:
             channel = pygame.mixer.Channel(0)
             (channel.pause if held else channel.unpause)()

@@ -7,7 +7,7 @@ import numpy as np
 from tdg_games.kit.music import Phrase, Scale, Song
 
 RATE = 22050  # samples a second
-PEAK = 18000  # of a 16-bit sample
+PEAK = 18000  # the loudest sample, out of 32767
 Wave = np.ndarray
 _NOISE = np.random.default_rng(0).uniform(-1, 1, RATE * 8)
 
@@ -20,8 +20,8 @@ def _swelling(t: Wave, seconds: float) -> Wave:
     return np.asarray(np.sin(np.pi * t / seconds) ** 2)
 
 
-# For each voice: the seconds that a note rings for, in steps of its track or fixed; and its sound, from
-# the times, the phase of its pitch, and those seconds.
+# For each voice: (note length in steps of its track, fixed length in seconds, waveform). One of the
+# lengths is 0. The waveform takes the times, the phase of the pitch, and the length in seconds.
 _VOICES: dict[str, tuple[float, float, Callable[[Wave, Wave, float], Wave]]] = {
     "pluck": (
         2.5,
@@ -75,7 +75,7 @@ def phrase_samples(scale: Scale, phrase: Phrase, looped: bool = False) -> bytes:
 
 
 def song_samples(scale: Scale, song: Song, tempo: float, tracks: int) -> bytes:
-    """One time through, with its first few tracks. Its last notes ring on into its start."""
+    """One loop of the song's first `tracks` tracks. Its last notes wrap round to its start."""
     beat = 60 / tempo
     wave = np.zeros(round(song.beats * beat * RATE))
     for track in song.tracks[:tracks]:

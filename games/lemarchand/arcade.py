@@ -3,7 +3,7 @@
 from tdg_games.kit.arcade import FULL_HEALTH, Run
 from tdg_games.lemarchand.rules import LEVEL, Arm, BoxRules
 
-PUSH_BACK = 0.45  # of its way, that an arm loses with each symbol but its last
+PUSH_BACK = 0.45  # share of its approach that an arm loses when hit, if it has symbols left
 
 
 class SiegeRules(BoxRules):

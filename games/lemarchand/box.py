@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pygame import Vector2
 
 CENTER = Vector2(640, 372)
-WHEEL_DISTANCE, WHEEL_RADIUS = 168, 108
+WHEEL_DISTANCE, WHEEL_RADIUS = 168, 108  # pixels, as are the next two
 SLOT_RADIUS, SYMBOL_RADIUS = 68, 33
-SLOTS = 5
-PITCH = 360 / SLOTS
-IDLE_SPEED = 22  # degrees a second
+SLOTS = 5  # symbols on each wheel
+PITCH = 360 / SLOTS  # degrees between two slots
+IDLE_SPEED = 22  # degrees a second at which the wheels that are not selected turn
 TAP = 12  # pixels; a drag that goes no further is a tap
 
 
@@ -25,12 +25,12 @@ def shortest(turn: float) -> float:
 @dataclass
 class Wheel:
     direction: float
-    """From the middle of the box."""
+    """The angle at which it lies from the middle of the box."""
     symbols: list[str]
     angle: float = 0.0
     goal: float = 0.0
     flashes: list[float] = field(default_factory=lambda: [0.0] * SLOTS)
-    """For each slot, from 1 as it is etched to 0."""
+    """Each slot's glow, which is 1 when it gets a new symbol and fades to 0."""
 
     @property
     def center(self) -> Vector2:

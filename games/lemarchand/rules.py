@@ -1,4 +1,4 @@
-"""The siege's rules, and a round of Collect."""
+"""The rules shared by both modes, and those of Collect."""
 
 import math
 from dataclasses import dataclass
@@ -15,16 +15,17 @@ from tdg_games.lemarchand.box import CENTER, PuzzleBox
 from tdg_runtime.formats import read_settings
 from tdg_runtime.pygame import Report
 
-STRIKE_INTERVAL = 2.5  # seconds
+STRIKE_INTERVAL = 2.5  # seconds between the strikes of an arm that has reached the box
 LARGEST_WAVE = 3  # arms that come together, by the end of a round
-BOSS_LANE, BOSS_BERTH = 180, 26  # degrees; no other arm comes nearer to its lane
+# Degrees: the boss's lane, and the gap that other arms keep from it.
+BOSS_LANE, BOSS_BERTH = 180, 26
 HALF_HEIGHT = 350  # pixels; on a steep lane, a hand starts at the window's edge, not far beyond it
 _BOX_KEYS = {pygame.K_LEFT: -1, pygame.K_a: -1, pygame.K_RIGHT: 1, pygame.K_d: 1}
 _WHEEL_KEYS = {pygame.K_UP: 1, pygame.K_w: 1, pygame.K_DOWN: -1, pygame.K_s: -1}
 
 
 class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Of arm. Its fields are explained in the level's file."""
+    """A kind of arm. Its fields are explained in the level's file."""
 
     seconds: float
     points: int
@@ -61,9 +62,9 @@ class Arm:
     seconds: float
     kind: Kind
     wishes: list[str]
-    """The symbols that it takes after this one."""
+    """The further symbols needed to banish it, after the current one."""
     recoil: float = 0.0
-    """How much of its way it has yet to be pushed back."""
+    """The share of its approach by which it has still to be pushed back."""
     advance: float = 0.0
     """From 0 at the edge of the screen to 1 within reach of the box."""
     since_strike: float = STRIKE_INTERVAL - 0.5
@@ -89,12 +90,12 @@ class BoxRules(Rules[BoxSettings]):
         self.retreating: list[Arm] = []
         self.strikes = 0
         self._until_arm = 0.5
-        self._turner = ""
+        self._box_device = ""
         """The touch screen that turns the box, once one has."""
 
     @property
     def symbols(self) -> list[str]:
-        """Those that the wheels may bear."""
+        """The gestures that may appear on the wheels."""
         return list(self.pack)
 
     @property
@@ -151,12 +152,12 @@ class BoxRules(Rules[BoxSettings]):
 
     def claim(self, report: Report) -> bool:
         """Once a finger has turned the box, a pen draws anywhere, over the box too (5.4)."""
-        device = report.source.partition(".")[0]  # which all the fingers of one screen share
-        if self._turner and device != self._turner:
+        device = report.source.partition(".")[0]  # shared by all fingers of one screen
+        if self._box_device and device != self._box_device:
             return False
         grabbed = self.box.grab(report.source, Vector2(report.position))
         if grabbed and device.startswith("finger"):
-            self._turner = device
+            self._box_device = device
         return grabbed
 
     def point(self, report: Report, claimed: bool) -> None:
@@ -245,7 +246,7 @@ class BoxRules(Rules[BoxSettings]):
         self.completed += 1
 
     def etch(self, symbol: str) -> None:
-        """See that a wheel has the symbol, well clear of the box, in place of one that nobody needs."""
+        """Put `symbol` on a wheel if it is missing, away from the box, over one that no arm bears."""
         if symbol not in self.box.symbols:
             slots, symbols = self.box.slots, self.box.symbols
             unwanted = [(wheel, i) for wheel, i in slots if wheel.symbols[i] not in self.wanted]

@@ -36,10 +36,10 @@ LOOKS: dict[str, tuple[RGB, RGB, float]] = {
     "gauntlet": ((232, 190, 110), (138, 96, 52), 1),
     "engineer": ((232, 128, 128), (128, 42, 62), 1.75),
 }
-BOX_STEP = 5  # degrees between the box's pictures
+BOX_STEP = 5  # degrees between the pre-rendered pictures of the box
 HAND_FRAMES = 4
 ARM_LENGTH = 460
-TOOTH = 18  # degrees
+TOOTH = 18  # degrees between a wheel's teeth
 
 
 @cache
@@ -115,7 +115,7 @@ def box(angle: int) -> pygame.Surface:
 
 @cache
 def _level_hand(look: str, frame: int) -> pygame.Surface:
-    """It reaches to the left, from a palm in the middle of the picture."""
+    """An unrotated hand, reaching left, with its palm at the centre of the picture."""
     flesh, shade, size = LOOKS[look]
     canvas, middle = art.Canvas(150, 150, shade, size), Vector2(75)
     for color, grow in ((shade, 4), (flesh, 0)):
@@ -170,7 +170,7 @@ def arm(look: str, lane: float) -> pygame.Surface:
 
 @cache
 def cracks(count: int) -> pygame.Surface:
-    """They spread from the middle of the box, the same ones first."""
+    """`count` cracks from the middle of the box. A higher count adds to the same pattern."""
     canvas, chance = art.Canvas(240, 240, THEME.ink), random.Random(5)
     for i in range(count):
         kinks = [

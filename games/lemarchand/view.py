@@ -21,14 +21,14 @@ from tdg_games.lemarchand.sprites import (
 )
 
 BOLT_SECONDS = 0.3
-CRACKS = 7
+CRACKS = 7  # shown on a box that is about to break
 CARD = pygame.Rect(490, 10, 300, 104)
 
 
 class BoxView:
     def __init__(self, rules: BoxRules) -> None:
         self._rules = rules
-        sprites.altar()  # all are drawn now, and not in the middle of a fight
+        sprites.altar()  # fill the sprite caches now, so that play does not stall
         for angle in range(0, 360, BOX_STEP):
             sprites.box(angle)
         for angle in range(TOOTH):

@@ -8,7 +8,7 @@ from tdg_games.sleepy_town.people import Citizen
 from tdg_games.sleepy_town.rules import TownRules
 from tdg_games.sleepy_town.town import LEVEL
 
-MOST_AWAKE = 10  # past which arrivals wait, so that every bubble has room
+MOST_AWAKE = 10  # citizens; further arrivals wait, so that every bubble has room
 
 
 class NightsRules(TownRules):
@@ -44,9 +44,8 @@ class NightsRules(TownRules):
         if citizen.wishes:
             citizen.request, citizen.lured_until = self.ask(citizen.wishes.pop(0)), 0.0
             citizen.reel()
-            self.aimed = (
-                None if citizen is self.aimed else self.aimed
-            )  # or a stroke might miss the change
+            # Aim afresh, so that the wait of `NOTICE` applies to the new gesture too.
+            self.aimed = None if citizen is self.aimed else self.aimed
             return
         self.put_to_sleep(citizen)
         if citizen.kind.look == "mayor":

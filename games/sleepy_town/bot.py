@@ -8,9 +8,9 @@ from pygame import Vector2
 from tdg_games.kit.hand import Hand
 from tdg_games.sleepy_town.rules import HALO, TownRules
 
-SIZE = 150  # pixels, of a spell
-CORNERED = 75  # pixels from a citizen
-RUNS_EVERY = 5.0  # seconds, at the most often
+SIZE = 150  # pixels across the spells that it draws
+CORNERED = 75  # it runs when a citizen is within this many pixels
+RUNS_EVERY = 5.0  # the fewest seconds between two escapes
 
 
 def bot(rules: TownRules, hand: Hand) -> Iterator[None]:

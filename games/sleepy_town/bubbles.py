@@ -8,11 +8,11 @@ from pygame import Vector2
 
 from tdg_games.sleepy_town.people import Citizen
 
-AIMED_RADIUS, RADIUS = 46, 27
+AIMED_RADIUS, RADIUS = 46, 27  # pixels, as are the next two
 LEOPOLD_RADIUS = 54
 MARGIN = 3
-ROOM = pygame.Rect(6, 76, 1268, 574)  # of the window, between the meters and the hints
-MOST_PASSES = 60
+ROOM = pygame.Rect(6, 76, 1268, 574)  # the part of the window between the meters and the hints
+MOST_PASSES = 60  # of pushing bubbles apart, before `_unjam` takes over
 
 
 def radius_of(citizen: Citizen, aimed: Citizen | None) -> int:
@@ -22,7 +22,7 @@ def radius_of(citizen: Citizen, aimed: Citizen | None) -> int:
 def arrange(
     citizens: Sequence[Citizen], aimed: Citizen | None, leopold: Vector2, camera: Vector2, dt: float
 ) -> None:
-    """Each drifts to its place above its citizen's head, and is then pushed out of whatever it covers."""
+    """Ease each bubble towards its citizen's head, then push it off whatever it overlaps."""
     radii = [radius_of(each, aimed) for each in citizens]
     for citizen, radius in zip(citizens, radii, strict=True):
         above = citizen.place - Vector2(0, 54 * citizen.size + radius)
@@ -51,7 +51,7 @@ def arrange(
 
 
 def _unjam(places: list[Vector2], radii: list[int], head: Vector2, camera: Vector2) -> None:
-    """Pushing gets stuck in a corner. Each then jumps to the nearest free place."""
+    """Move each bubble to the nearest free place, for when pushing is stuck in a corner."""
     taken = [(head, LEOPOLD_RADIUS)]
     for place, radius in sorted(zip(places, radii, strict=True), key=lambda each: -each[1]):
         room = ROOM.move(camera).inflate(2 - 2 * radius, 2 - 2 * radius)
@@ -71,7 +71,10 @@ def _unjam(places: list[Vector2], radii: list[int], head: Vector2, camera: Vecto
 
 
 def _overlap(place: Vector2, other: Vector2, reach: float) -> Vector2 | None:
-    """How `place` must move to be clear. The slight turn gets it out of a row along the window's edge."""
+    """The push that moves `place` to `reach` from `other`, or `None` if it is that far already.
+
+    The push is turned slightly, so that bubbles in a row along the window's edge can escape it.
+    """
     gap = place.distance_to(other)
     if gap >= reach:
         return None

@@ -9,10 +9,11 @@ from pygame import Vector2
 from tdg_games.kit.rules import Request
 from tdg_games.sleepy_town.town import Kind, Town
 
-SIGHT = 400
+SIGHT = 400  # pixels within which a citizen notices Leopold
 MEMORY = 5.0  # seconds for which a citizen chases Leopold out of sight
-ARMS_LENGTH = 34
-RECOVERY = 3.5  # seconds after a blow, for the first part of which a citizen staggers back
+ARMS_LENGTH = 34  # pixels within which a citizen can strike
+RECOVERY = 3.5  # seconds between a citizen's blows
+# A citizen staggers back after a blow; the speed is in pixels a second.
 STAGGER_SECONDS, STAGGER_SPEED = 0.5, 220
 SIZES = {"child": 0.75, "mayor": 1.7}
 LONGEST_ROUTE = 600  # waypoints
@@ -56,10 +57,10 @@ class Citizen(Walker):
     goal: Vector2
     kind: Kind
     wishes: list[str]
-    """The spells that they need after this one."""
+    """The further spells needed to put them to sleep, after the current one."""
     bubble: Vector2
     lured_until: float = 0.0
-    """Until when they are left to walk into a spell that has been cast."""
+    """Until this time, their spell is on the ground and the aim passes over them."""
     alert: float = 0.0
     """Seconds of chasing left."""
     cooldown: float = 0.0

@@ -23,16 +23,16 @@ from tdg_games.sleepy_town.people import Citizen, Leopold
 from tdg_games.sleepy_town.town import BOUNDS, LEVEL, Kind, Town
 from tdg_runtime.pygame import Report
 
-HALO = 50  # pixels, as are the next four
-SPELL_REACH = 30
-TAP_REACH = 56
-ELBOW_ROOM = 56
+HALO = 50  # pixels around Leopold in which a press starts a route
+SPELL_REACH = 30  # pixels from a spell's line at which it catches a citizen
+TAP_REACH = 56  # pixels from a citizen or bubble within which a tap aims at them
+ELBOW_ROOM = 56  # pixels that citizens keep between them
 PANNING_AREA = CANVAS.inflate(-260, -240)  # a route that leaves it moves the camera
-MOST_SPELLS = 6
-HEALING = 30
+MOST_SPELLS = 6  # on the ground at once
+HEALING = 30  # health from one health pack
 NOTICE = 0.2  # seconds; a stroke that begins sooner after the aim moved cannot be an answer to it
-LURE_SECONDS = 3.0  # for which the aim leaves a citizen whose spell has been cast
-WATCHING = 0.35  # of their speed, at which a citizen comes on while their spell is being drawn
+LURE_SECONDS = 3.0  # for which the aim passes over a citizen whose spell has been cast
+WATCHING = 0.35  # share of their speed that a citizen keeps while their spell is being drawn
 CATCHES = ("", "Double!", "Triple!", "Slumber party!")
 
 
@@ -79,10 +79,13 @@ class TownRules(Rules[TownSettings]):
         self.health_packs: list[Vector2] = []
         self.faints = 0
         self.aimed: Citizen | None = None
-        """It never changes in the middle of a drawing, unless they fall asleep."""
+        """The citizen with the golden bubble.
+
+        During a drawing it changes only if they fall asleep.
+        """
         self._health: float = FULL_HEALTH
         self._aim_moved = -math.inf
-        self._router: Report | None = None
+        self._route_pointer: Report | None = None
         self._until_citizen = self._until_pack = 0.0
 
     @property
@@ -110,8 +113,10 @@ class TownRules(Rules[TownSettings]):
 
     def step(self, dt: float) -> None:
         self._move_camera(dt)
-        if self._router:
-            self.leopold.extend_route(self.town, self.camera + Vector2(self._router.position))
+        if self._route_pointer:
+            self.leopold.extend_route(
+                self.town, self.camera + Vector2(self._route_pointer.position)
+            )
         self.leopold.run(self.town, self.settings.leopold_speed * dt)
         if not self.learning or (not self.awake and self.leopold.walked > 100):
             self.populate(dt)
@@ -136,10 +141,10 @@ class TownRules(Rules[TownSettings]):
     def point(self, report: Report, claimed: bool) -> None:
         if claimed:
             self.leopold.extend_route(self.town, self.camera + Vector2(report.position))
-            self._router = None if report.action == "release" else report
+            self._route_pointer = None if report.action == "release" else report
 
     def let_go(self) -> None:
-        self._router = None
+        self._route_pointer = None
 
     def gesture(self, event: pygame.event.Event) -> None:
         request, place = self.meant, self.camera + event.center
@@ -183,7 +188,7 @@ class TownRules(Rules[TownSettings]):
             self.wake(LEVEL.kinds["walker"], [self.deck.pop(0)])
 
     def wake(self, kind: Kind, wishes: list[str]) -> None:
-        """A citizen, or a group, who will come into view."""
+        """Add a citizen, or a group of them, some way from Leopold."""
         place = self.town.spot_near(self.leopold.place, 340, 470, self.random)
         for _ in range(kind.group):
             own = self.town.spot_near(place, 0, 40, self.random)
@@ -207,8 +212,8 @@ class TownRules(Rules[TownSettings]):
         self._health = min(self._health + amount, FULL_HEALTH)
 
     def catch(self, citizen: Citizen) -> None:
-        """They have crossed their spell."""
-        # If no stroke was meant for this gesture, it has no sample yet.
+        """Handle a citizen who has walked into their spell."""
+        # A citizen caught by a spell meant for another gave no sample, so ask again.
         sampled = citizen.request.attempts > 0 or citizen.request is self.meant
         self.settle(citizen.request, success=True, again=not sampled)
         self.completed += sampled
@@ -243,7 +248,7 @@ class TownRules(Rules[TownSettings]):
                 a.place = self.town.walk(a.place, a.place.move_towards(b.place, -4), 45 * dt)
 
     def _aim(self) -> None:
-        """At the nearest citizen who has no spell yet, once the last one has theirs."""
+        """Aim at the nearest citizen with no spell cast, once the current one has had theirs."""
         aimed = self.aimed if self.aimed in self.awake else None
         if not self.mid_drawing and (aimed is None or aimed.lured_until > self.now):
             waiting = [each for each in self.awake if each.lured_until <= self.now]
@@ -265,8 +270,8 @@ class TownRules(Rules[TownSettings]):
     def _move_camera(self, dt: float) -> None:
         if self.mid_drawing:  # the ground must not slide under a spell
             return
-        if self._router:
-            pointer = pygame.Rect(self._router.position, (1, 1))
+        if self._route_pointer:
+            pointer = pygame.Rect(self._route_pointer.position, (1, 1))
             self.camera += (
                 (Vector2(pointer.topleft) - Vector2(pointer.clamp(PANNING_AREA).topleft)) * 4 * dt
             )

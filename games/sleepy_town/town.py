@@ -14,7 +14,7 @@ from tdg_runtime.formats import read_settings
 
 
 class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Of citizen. Its fields are explained in the level's file."""
+    """A kind of citizen. Its fields are explained in the level's file."""
 
     speed: float
     points: int
@@ -39,13 +39,13 @@ class Level(msgspec.Struct, forbid_unknown_fields=True):
 
 
 LEVEL = read_settings(LEVELS / "sleepy-town.yaml", Level)
-CELL = 40
+CELL = 40  # pixels across one cell of the map's grid
 SPACING = [size + LEVEL.street_width for size in LEVEL.block_size]  # cells from block to block
 COLUMNS, ROWS = (
     step * count + LEVEL.street_width for step, count in zip(SPACING, LEVEL.blocks, strict=True)
 )
 BOUNDS = pygame.Rect(0, 0, COLUMNS * CELL, ROWS * CELL)
-SEARCH_DEPTH = 18  # cells; nobody plans a longer way round
+SEARCH_DEPTH = 18  # cells; path finding looks no further
 Cell = tuple[int, int]
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
@@ -85,7 +85,7 @@ class Town:
         return all(self.is_open(a.lerp(b, i / steps)) for i in range(1, steps + 1))
 
     def walk(self, place: Vector2, goal: Vector2, distance: float) -> Vector2:
-        """Where one gets to, going `distance` towards `goal` and round what is in the way."""
+        """The position after walking `distance` towards `goal`, around any obstacles."""
         if not self.in_sight(place, goal):
             distances, (x, y) = self._distances(cell_at(goal)), cell_at(place)
             if (x, y) in distances:

@@ -26,7 +26,7 @@ class TownView:
     def __init__(self, rules: TownRules) -> None:
         self._rules, self._ground = rules, scenery.paint(rules.town)
         self._spells: WeakKeyDictionary[Spell, tuple[pygame.Surface, Vector2]] = WeakKeyDictionary()
-        # All are drawn now, and not in the middle of a chase.
+        # Fill the sprite caches now, so that play does not stall.
         looks = {kind.look for kind in LEVEL.kinds.values()} if rules.run else {"plain"}
         for look, outfit, facing in product(looks, range(4), (-1, 1)):
             for frame in range(4):
@@ -119,7 +119,7 @@ class TownView:
             color = THEME.accent if citizen is rules.aimed else THEME.dim
             head = citizen.place - Vector2(0, 40 * citizen.size)
             edge = citizen.bubble.move_towards(head, radius_of(citizen, rules.aimed))
-            for share, radius in ((0.2, 5), (0.55, 4), (0.85, 3)):  # as from a thought
+            for share, radius in ((0.2, 5), (0.55, 4), (0.85, 3)):  # the dots of a thought bubble
                 art.put(screen, art.disc(radius, color), edge.lerp(head, share) - camera)
         for citizen in sorted(rules.awake, key=lambda each: each is rules.aimed):
             place = citizen.bubble - camera

@@ -12,7 +12,7 @@ RETRY = pygame.Rect(1010, 630, 230, 56)
 
 
 class CollectorRules(Rules[Settings]):
-    """It never says what was recognised, so that people draw as they would unwatched."""
+    """Never shows what was recognised, so that people do not adapt to the recogniser."""
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)

@@ -7,7 +7,7 @@ from tdg_games.standard.rules import KEEP, RETRY, CollectorRules
 from tdg_runtime import GesturePack
 from tdg_runtime.pygame import draw_stroke, sketch
 
-SHOWN = 6  # of the strokes kept
+SHOWN = 6  # thumbnails of the latest kept strokes
 _STAR = GesturePack.builtin("town").examples("star")[0]
 
 
