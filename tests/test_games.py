@@ -231,6 +231,25 @@ def test_a_player_teaches_their_handwriting(playing):
             assert Recognizer(pack).classify(SCRIBBLE).name == "circle"
 
 
+def test_arcade_can_be_taught_too(playing):
+    with playing("sleepy-town") as player:
+        player.round.leave()
+        player.title.show()
+        player.do(player.hand.click(pygame.Vector2(460, 616)))
+        player.wait(0.1)
+        asked = player.app.scene.rules.request.gesture
+        before = len(player.setup.arcade_pack.examples(asked))
+        player.drag(SCRIBBLE + np.array([600, 400]))
+        player.post(pygame.KEYDOWN, key=pygame.K_RETURN)
+        player.app.scene.leave()
+        assert len(player.setup.arcade_pack.examples(asked)) == before + 1
+
+
+def test_a_game_can_be_played_with_another_matcher(playing):
+    with playing("standard", matcher="penny-pincher") as player:
+        assert player.finish().header.recognition["matcher"] == "penny-pincher"
+
+
 @pytest.mark.parametrize("driver", ["dummy", "no such driver"])
 def test_sound_plays_with_a_device_and_is_silent_without(monkeypatch, driver):
     monkeypatch.setenv("SDL_AUDIODRIVER", driver)

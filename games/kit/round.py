@@ -43,6 +43,7 @@ class Round(Scene):
             budget_ms=None if options.autoplay else 1.0,
             clock=lambda: self.rules.now,
             inflation=settings.inflation,
+            matcher=settings.matcher,
         )
         if options.send:
             forward(self.gestures, *options.send)

@@ -31,6 +31,7 @@ class Settings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     already: tuple[str, ...] = ()
     """Gestures already collected before an interruption, which are not asked for again."""
     inflation: Annotated[float, msgspec.Meta(ge=0.1, le=10)] = 1.0
+    matcher: Literal["jackknife", "penny-pincher"] = "jackknife"
 
     def length(self, gestures: int) -> int:
         """How many requests a round has."""

@@ -1,5 +1,6 @@
 """The screens before and after a round."""
 
+import dataclasses
 import math
 from collections.abc import Callable
 from functools import partial
@@ -59,12 +60,17 @@ class Title(Scene):
                     place,
                 )
             )
-        places = _row(self._collect_card, self._collect_card.bottom + 12, 1 + bool(teach))
+        lessons = {"Teach it your handwriting": setup}
+        if game.arcade and setup.arcade_pack is not setup.pack:
+            for_arcade = dataclasses.replace(setup, pack=setup.arcade_pack)
+            lessons = {"Teach Arcade": for_arcade, "Teach Collect": setup}
+        places = _row(
+            self._collect_card, self._collect_card.bottom + 12, 1 + len(lessons) * bool(teach)
+        )
         if teach:
-            buttons.append(
-                Button(
-                    "Teach it your handwriting", partial(teach, app, setup, self.show), places[0]
-                )
+            buttons += (
+                Button(label, partial(teach, app, each, self.show), place)
+                for (label, each), place in zip(lessons.items(), places, strict=False)
             )
         self._menu = Menu(
             app,
