@@ -10,7 +10,8 @@ from tdg_runtime import FileError, GesturePack, InputError
 from tdg_runtime.evaluation.dataset import read_stream
 from tdg_runtime.exchange.importing import Importer
 from tdg_runtime.formats.layout import ColumnChoices
-from tdg_runtime.formats.streams import read_samples, read_truth
+from tdg_runtime.formats.streams import read_samples
+from tdg_runtime.formats.truth import read_truth
 
 ROWS = np.arange(60)
 T = ROWS / 50

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from tdg_runtime import FileError
-from tdg_runtime.formats.streams import Truth, read_samples, read_truth
+from tdg_runtime.formats.streams import read_samples
+from tdg_runtime.formats.truth import Truth, read_truth
 
 CLEAN = "t,x,y\n0,1.5,2\n0.25,-3,4\n"
 

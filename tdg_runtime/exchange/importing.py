@@ -204,6 +204,7 @@ class Importer:
         for what, theirs, ours in (
             ("device", other.device, pack.device),
             ("strictness", other.strictness, pack.strictness),
+            ("use", other.use, pack.use),
         ):
             if theirs != ours:
                 self.not_taken.append(f"{path}: Its {what}, {theirs!r}. It stays {ours!r}.")

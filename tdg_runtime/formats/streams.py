@@ -17,10 +17,7 @@ from tdg_runtime.formats.layout import ColumnChoices, Layout, Purpose
 from tdg_runtime.formats.survey import Column, steps_of
 from tdg_runtime.formats.tables import Table, as_text
 from tdg_runtime.formats.time_column import unit_of
-from tdg_runtime.formats.truth import Truth, read_truth
 from tdg_runtime.packs.examples import Example
-
-__all__ = ["SampleFile", "Samples", "Truth", "read_samples", "read_truth", "render_example"]
 
 DAY = 86_400  # seconds
 NO_CHOICES = ColumnChoices()

@@ -15,7 +15,7 @@ from tdg_runtime.recording.records import Stroke
 
 VERSION = 1
 NEEDS_REVIEW = (
-    "Its labels leaned on the recogniser, so it has no accuracy until `tdg review` has judged "
+    "Its labels depended on the recogniser, so it has no accuracy until `tdg review` has judged "
     "every stroke."
 )
 

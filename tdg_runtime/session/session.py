@@ -135,11 +135,13 @@ class Session:
 
     def push_motion(self, motion: Iterable[float], t: float, source: Hashable = "default") -> None:
         """As `push`, for a device that only says how far it has moved, such as a captured mouse."""
+        began = perf_counter()
         try:
             code = core.push_motion(self.handle, self.numbers[source], t, self._as_bytes(*motion))
         except (TypeError, OverflowError, struct.error, ctypes.ArgumentError) as error:
             raise self._unusable(motion, error) from None
         self._check_sources(code)
+        self.spent += perf_counter() - began
 
     def move_body(
         self, place: Iterable[float] | None, heading: float = 0, source: Hashable = "default"

@@ -10,7 +10,8 @@ import numpy as np
 
 from tdg_runtime.evaluation.recordings import prompt_rows
 from tdg_runtime.evaluation.scoring import outcomes
-from tdg_runtime.formats.streams import Samples, Truth
+from tdg_runtime.formats.streams import Samples
+from tdg_runtime.formats.truth import Truth
 from tdg_runtime.packs.geometry import arcs_of
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
