@@ -17,7 +17,8 @@ from tdg_runtime import Example, GesturePack, Recognizer, Runtime
 from tdg_runtime.evaluation.dataset import Person, find_people, read_person
 from tdg_runtime.evaluation.replay import replay
 from tdg_runtime.evaluation.scoring import Tally
-from tdg_runtime.formats.streams import Samples, Truth
+from tdg_runtime.formats.streams import Samples
+from tdg_runtime.formats.truth import Truth
 from tdg_runtime.pruning import accuracy, prune
 
 Run = tuple[GesturePack, Samples, list[Truth]]

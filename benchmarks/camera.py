@@ -23,7 +23,7 @@ from tdg_runtime.camera.recipe import Recipe
 from tdg_runtime.camera.training import export, train
 from tdg_runtime.evaluation.replay import Delivery
 from tdg_runtime.evaluation.scoring import Tally
-from tdg_runtime.formats.streams import Truth
+from tdg_runtime.formats.truth import Truth
 from tdg_runtime.pygame import CameraInput
 from tdg_runtime.session.events import Gesture
 

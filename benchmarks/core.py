@@ -82,20 +82,18 @@ def per_body_sample(data: Path) -> Iterator[Result]:
         yield Result(what, seconds / sum(map(len, frames)), "µs", target)
 
 
-def per_sample_in_c(data: Path) -> Iterator[Result]:
+@cache
+def c_functions(source: str) -> ctypes.CDLL:
+    """Compiles a C file of this folder against the core that is loaded."""
+    ctypes.CDLL(str(native.CHOSEN), ctypes.RTLD_GLOBAL)
     with tempfile.TemporaryDirectory() as folder:
-        library, source = Path(native.CHOSEN), Path(__file__).with_name("stream.c")
-        ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
-        zig(
-            "cc",
-            "-O2",
-            "-shared",
-            f"-I{Path(native.__file__).parent}",
-            source,
-            "-o",
-            f"{folder}/stream.so",
-        )
-        play = ctypes.CDLL(f"{folder}/stream.so").play
+        headers, built = Path(native.__file__).parent, f"{folder}/built.so"
+        zig("cc", "-O2", "-shared", f"-I{headers}", Path(__file__).with_name(source), "-o", built)
+        return ctypes.CDLL(built)
+
+
+def per_sample_in_c(data: Path) -> Iterator[Result]:
+    play = c_functions("stream.c").play
     for size, target in ((1, "1 µs"), (5, "")):
         seconds = count = 0.0
         for person in people(data):

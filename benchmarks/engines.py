@@ -32,10 +32,19 @@ def addon_sizes(data: Path) -> Iterator[Result]:
         yield Result("The same: with all four", whole / 1e6, "MB", "10")
 
 
+def install_addons(folder: Path) -> None:
+    for engine in contents.LAYOUTS:
+        files = contents.addon_files(engine, contents.game_libraries())
+        list(installing.install(engine, folder, files))
+    (folder / "project.godot").write_text("config_version=5\n", encoding="utf-8")
+
+
 def frames_in(engine: str, data: Path, folder: Path, *command: object) -> Iterator[Result]:
     """Each start is the first in its process. A frame has one real mouse sample, and no window."""
     person = people(data)[0]
-    np.savetxt(folder / "stream.txt", np.column_stack(person.streams[0][0]), "%.6f")
+    samples = np.column_stack(person.streams[0][0])
+    np.savetxt(folder / "stream.txt", samples, "%.6f")
+    np.savetxt(folder / "script.txt", np.c_[np.zeros(len(samples)), samples], "%.6f")
     libraries = folder / contents.LAYOUTS["unity"].home / "Plugins" / "linux"
     environment = os.environ | {"LD_LIBRARY_PATH": str(libraries), "XDG_DATA_HOME": str(folder)}
     for pack in (next(person.folds(2)), person.examples, enlarged(person.examples, 500)):
@@ -51,16 +60,10 @@ def frames_in(engine: str, data: Path, folder: Path, *command: object) -> Iterat
 def engine_frames(data: Path) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for engine in contents.LAYOUTS:
-            list(
-                installing.install(
-                    engine, folder, contents.addon_files(engine, contents.game_libraries())
-                )
-            )
-        (folder / "project.godot").write_text("config_version=5\n", encoding="utf-8")
-        shutil.copy(HERE / "frames.gd", folder)
+        install_addons(folder)
+        shutil.copy(HERE / "interfaces.gd", folder)
         yield from frames_in(
-            "Godot", data, folder, os.environ["GODOT"], "--headless", "--script", "frames.gd"
+            "Godot", data, folder, os.environ["GODOT"], "--headless", "--script", "interfaces.gd"
         )
         package = folder / contents.LAYOUTS["unity"].home / "Runtime"
         sources = [HERE / "Frames.cs", package / "GestureClient.cs", *package.glob("Core/*.cs")]

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +16,23 @@ import psutil
 
 from benchmarks.core import people, samples_of
 from benchmarks.measure import Result
+from tdg_runtime import GesturePack
 from tdg_runtime.osc.packets import pack
 
 SOURCES, SECONDS = 20, 60
 
 
-def bridge(data: Path) -> Iterator[Result]:
+@contextmanager
+def running_bridge(
+    gestures: GesturePack,
+) -> Iterator[tuple[subprocess.Popen[str], socket.socket, socket.socket]]:
+    """Its process, a socket that it sends to, and one that is connected to it."""
     with (
         tempfile.TemporaryDirectory() as folder,
         socket.socket(type=socket.SOCK_DGRAM) as inbox,
         socket.socket(type=socket.SOCK_DGRAM) as outbox,
     ):
-        people(data)[0].examples.save(Path(folder) / "pack.yaml")
+        gestures.copy().save(Path(folder) / "pack.yaml")
         inbox.bind(("127.0.0.1", 0))
         inbox.settimeout(5)
         with socket.socket(type=socket.SOCK_DGRAM) as probe:
@@ -44,16 +50,20 @@ def bridge(data: Path) -> Iterator[Result]:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 assert process.stdout and any("Listening" in line for line in process.stdout)
-                watched = psutil.Process(process.pid)
-                yield Result(
-                    "Bridge: share of a core when idle", watched.cpu_percent(10), "%", "1%"
-                )
-                sent = yield from _latency(data, inbox, outbox)
-                sent += yield from _flood(data, outbox, watched)
+                yield process, inbox, outbox
             finally:
                 process.terminate()
-            (taken,) = re.findall(r"Stopped after ([\d,]+)", process.stdout.read())
-        yield Result("The same: points lost", sent - int(taken.replace(",", "")), "", "0")
+
+
+def bridge(data: Path) -> Iterator[Result]:
+    with running_bridge(people(data)[0].examples) as (process, inbox, outbox):
+        watched = psutil.Process(process.pid)
+        yield Result("Bridge: share of a core when idle", watched.cpu_percent(10), "%", "1%")
+        sent = yield from _latency(data, inbox, outbox)
+        sent += yield from _flood(data, outbox, watched)
+        process.terminate()
+        (taken,) = re.findall(r"Stopped after ([\d,]+)", process.communicate()[0])
+    yield Result("The same: points lost", sent - int(taken.replace(",", "")), "", "0")
 
 
 def _latency(

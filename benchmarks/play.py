@@ -14,7 +14,8 @@ from tdg_runtime import Example, Gesture, GesturePack, Recognizer, Runtime
 from tdg_runtime.arrays import Floats
 from tdg_runtime.evaluation.replay import Delivery, idle_frames
 from tdg_runtime.evaluation.scoring import Tally
-from tdg_runtime.formats.streams import Samples, Truth
+from tdg_runtime.formats.streams import Samples
+from tdg_runtime.formats.truth import Truth
 from tdg_runtime.session import Session
 
 FRAME = 1 / 60

@@ -18,7 +18,8 @@ from tdg_runtime import Example, GesturePack, Recognizer, Runtime
 from tdg_runtime.evaluation.dataset import Person
 from tdg_runtime.evaluation.replay import replay
 from tdg_runtime.evaluation.scoring import Tally
-from tdg_runtime.formats.streams import Samples, Truth
+from tdg_runtime.formats.streams import Samples
+from tdg_runtime.formats.truth import Truth
 from tdg_runtime.native import check, core, pointer
 from tdg_runtime.pruning import select
 from tdg_runtime.session.config import config_for

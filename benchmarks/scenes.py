@@ -4,7 +4,8 @@ import numpy as np
 
 from tdg_runtime import Example, GesturePack
 from tdg_runtime.arrays import Floats
-from tdg_runtime.formats.streams import Samples, Truth
+from tdg_runtime.formats.streams import Samples
+from tdg_runtime.formats.truth import Truth
 from tdg_runtime.packs.devices import active_span, device_of, unflipped
 
 RATE = 30
