@@ -106,19 +106,20 @@ def _conditions(analysis: Analysis) -> Iterator[str]:
         times = means[high] / max(means[low], 1e-12)
         yield words.format(
             measure=measure, low=low, high=high, least=means[low], most=means[high], times=times
-        ) + _verdict(pair, pair.second == high, pair in comparison.differing)
+        ) + _verdict(comparison, pair, pair.second == high)
     if untested:
         yield too_few(max(untested, key=lambda each: each.participants))
 
 
-def _verdict(pair: Pair, rising: bool, differs: bool) -> str:
+def _verdict(comparison: Comparison, pair: Pair, rising: bool) -> str:
     if pair.p is None:
-        return ""
-    sign = 1 if rising else -1
+        others_tested = any(each.p is not None for each in comparison.pairs)
+        return " These two had too few participants to tell that from chance." * others_tested
+    sign, differs = 1 if rising else -1, pair in comparison.differing
     low, high = sorted(sign * each for each in pair.effect_interval)
     odds = "p < 0.001" if pair.p < 0.001 else f"p = {pair.p:.3f}"
     return (
-        f" That {'is unlikely to' if differs else 'may'} be chance ({odds}; rank-biserial r = "
+        f" That {'is unlikely to' if differs else 'may'} be chance (corrected {odds}; rank-biserial r = "
         f"{sign * pair.effect + 0:.2f}, 95% interval {low:.2f} to {high:.2f})."
     )
 
