@@ -36,6 +36,11 @@ def test_installing_again_restores_missing_files_and_keeps_edited_ones(tmp_path)
     ).read_bytes()
 
 
+@pytest.mark.parametrize("engine", contents.LAYOUTS)
+def test_an_addon_carries_its_licence(engine):
+    assert b"Permission is hereby granted" in contents.addon_files(engine, {})["LICENSE"]
+
+
 def test_files_of_an_older_addon_go_unless_they_were_edited(tmp_path):
     list(
         installing.install("godot", tmp_path, {"old.gd": b"a", "edited.gd": b"b", "ink.gd": b"c\n"})

@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Mapping
 from importlib import import_module
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,14 +25,15 @@ LIBRARY_NAMES = {
 
 class Layout(NamedTuple):
     marker: str
-    """What every project has."""
+    """A file or folder that every project of this engine has."""
     sources: str
-    """Under `ENGINES`."""
+    """The folder of the addon's sources, under `ENGINES`."""
     home: str
-    """Of the addon, in a project."""
+    """Where the addon goes in a project."""
     packs: str
+    """Where the built-in packs go in the addon."""
     libraries: str
-    """These two are in the addon."""
+    """Where the core's libraries go in the addon."""
 
 
 LAYOUTS = {
@@ -41,7 +43,7 @@ LAYOUTS = {
 
 
 def game_libraries() -> dict[str, bytes]:
-    """By platform. A wheel holds them, and a checkout compiles them, which takes a minute the first time."""
+    """The core's library for each platform. A wheel holds them, and a checkout compiles them once."""
     if not ENGINES.is_dir():
         raise FileError(f"{ENGINES}: A frozen tdg has no addons. Run the one that pip installed.")
     path = (
@@ -54,7 +56,7 @@ def game_libraries() -> dict[str, bytes]:
 
 
 def addon_files(engine: str, libraries: Mapping[str, bytes]) -> dict[str, bytes]:
-    """By their paths in the addon."""
+    """The contents of each file, by its path in the addon."""
     layout = LAYOUTS[engine]
     sources = ENGINES / layout.sources
     files = {
@@ -62,6 +64,8 @@ def addon_files(engine: str, libraries: Mapping[str, bytes]) -> dict[str, bytes]
         for path in sorted(sources.rglob("*"))
         if path.is_file()
     }
+    # Whoever ships the addon needs its licence, and may never see this repository.
+    files["LICENSE"] = (distribution("tdg-runtime").read_text("licenses/LICENSE") or "").encode()
     for name in BUILTIN:
         place = f"{layout.packs}/{name}.json"
         files[place] = GesturePack.builtin(name).as_file(Path(place))

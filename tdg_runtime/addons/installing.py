@@ -32,7 +32,7 @@ def check_project(engine: str, project: Path) -> None:
 def install(
     engine: str, project: Path, files: Mapping[str, bytes], flip_z: bool = False
 ) -> Iterator[str]:
-    """Yields a sentence for each thing that the user should know."""
+    """Install or update the addon, yielding a sentence for each thing that the user should know."""
     home = project / LAYOUTS[engine].home
     known = set((read_if_present(home / MANIFEST) or b"").decode(errors="replace").splitlines())
 
@@ -80,7 +80,7 @@ def install(
 
 
 def as_zip(engine: str, files: Mapping[str, bytes]) -> bytes:
-    """To unpack in a project's folder. `install` can update it later."""
+    """A zip to unpack in a project's folder. It has a manifest, so `install` can update it later."""
     manifest = "".join(_entry(name, data) + "\n" for name, data in files.items())
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -90,7 +90,7 @@ def as_zip(engine: str, files: Mapping[str, bytes]) -> bytes:
 
 
 def _list_extension(path: Path) -> None:
-    """Godot 4.5 and 4.6 crash on leaving `--headless --import` if that is when they first find one."""
+    """List our extension, since Godot 4.5 and 4.6 crash on exit if `--headless --import` finds a new one."""
     listed = (read_if_present(path) or b"").splitlines()
     make_folder(path.parent)
     write_bytes(path, b"".join(line + b"\n" for line in dict.fromkeys([*listed, _EXTENSION])))
