@@ -12,7 +12,7 @@ pack = GesturePack.builtin("shapes")
 pack.merge(GesturePack.builtin("swipes"))
 gestures = GestureInput(pack)
 gestures.enable(["circle", "up"])
-last = None
+last = None  # the previous GESTURE event
 
 while not pygame.event.peek(pygame.QUIT):
     for event in pygame.event.get(exclude=pygame.QUIT):

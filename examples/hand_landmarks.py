@@ -13,7 +13,7 @@ WIDTH, HEIGHT = 640, 480
 
 
 class Landmark(NamedTuple):
-    """x and z are in widths of the picture, and y is in heights, downwards."""
+    """x and z are fractions of the picture's width. y is a fraction of its height, and grows downwards."""
 
     x: float
     y: float

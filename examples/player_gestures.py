@@ -6,7 +6,7 @@ import pygame
 
 from tdg_runtime.pygame import GESTURE, GestureInput, Ghost, RecordScreen
 
-SAVED = Path("my-spells.yaml")
+SAVED = Path("my-spells.yaml")  # a shipped game uses the player's data folder: see docs/pygame.md
 
 pygame.init()
 screen, clock = pygame.display.set_mode((960, 600)), pygame.time.Clock()

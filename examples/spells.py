@@ -1,4 +1,4 @@
-"""A small game with gestures added. Each line that they take is marked with `# +`.
+"""A small game with gestures added. Each line added for them is marked with `# +`.
 
 Hold the button down and draw a circle, a star or a heart, or give it the path of your own pack.
 F3 shows what the recogniser sees.

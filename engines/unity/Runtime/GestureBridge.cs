@@ -15,7 +15,7 @@ namespace Tdg
         /// <summary>The name, the confidence, and the centre: screen pixels, or a Transform's x and y.</summary>
         [Serializable] public sealed class GestureEvent : UnityEvent<string, float, Vector2> { }
 
-        [Tooltip("A JSON file in StreamingAssets, or a built-in pack. If it is empty, gestures.json or, without one, town.")]
+        [Tooltip("A JSON file in StreamingAssets, or a built-in pack. If it is empty, gestures.json is used, or town if there is no such file.")]
         public string pack = "";
         public InputMode mode = InputMode.Strokes;
         [Tooltip("If set, it is followed instead of the mouse and touch.")]
@@ -43,8 +43,9 @@ namespace Tdg
 
         readonly List<PointerState> pointers = new List<PointerState>();
         readonly HashSet<string> logged = new HashSet<string>();
-        // The sources that gave a point in this frame and the last, and those whose press is to be sat out.
+        // The sources that gave a point in this frame, and in the last.
         HashSet<string> active = new HashSet<string>(), previous = new HashSet<string>();
+        // Sources whose stroke was cancelled. They are ignored until they are released.
         readonly HashSet<string> cancelled = new HashSet<string>();
         readonly float[] onScreen = new float[2];
         string opened;
@@ -154,7 +155,7 @@ namespace Tdg
             if (!Takes(source, Drawing || Pointers.IsPulled(trigger), false)) return;
             if (reference)
             {
-                // By its right, which stays level when a headset looks up or down.
+                // The heading comes from the body's right axis, which stays level when a headset looks up or down.
                 Vector3 right = reference.right, body = reference.position;
                 Client.MoveBody(source, Mathf.Atan2(-right.z, right.x) * Mathf.Rad2Deg, body.x, body.y, body.z);
             }
@@ -167,12 +168,12 @@ namespace Tdg
             else Client.SendPoint(source, place.x, place.y, place.z);
         }
 
-        // Whether the source's point counts in this frame. If so, its stroke has begun.
+        // Whether to use the source's point in this frame. Begins its stroke if need be.
         bool Takes(string source, bool pressed, bool began)
         {
             if (!pressed || began) cancelled.Remove(source);
             if (inStrokes && (!pressed || cancelled.Contains(source))) return false;
-            if (began && inStrokes && previous.Remove(source)) Client.EndStroke(source); // a new touch has its number
+            if (began && inStrokes && previous.Remove(source)) Client.EndStroke(source); // a new touch has reused this finger's id
             if (inStrokes && !previous.Contains(source)) Client.BeginStroke(source);
             return active.Add(source);
         }

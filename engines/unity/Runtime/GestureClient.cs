@@ -23,11 +23,11 @@ namespace Tdg
     public abstract class GestureClient : IDisposable
     {
         public event Action<Gesture> GestureRecognized = delegate { };
-        /// <summary>A stroke from this source was no gesture.</summary>
+        /// <summary>A stroke from this source matched no gesture.</summary>
         public event Action<string> StrokeRejected = delegate { };
-        /// <summary>After <see cref="Watch"/>, follows each gesture.</summary>
+        /// <summary>If <see cref="Watch"/> is on, this comes after each gesture.</summary>
         public event Action<Detail> GestureMeasured = delegate { };
-        /// <summary>After <see cref="Watch"/>: the likeliest gesture under way or "", how far along it is, and its source.</summary>
+        /// <summary>If <see cref="Watch"/> is on: the gesture most likely being made or "", how much is done (0 to 1), and its source.</summary>
         public event Action<string, float, string> GestureProgressed = delegate { };
         /// <summary>Each of these three gives the source, and the x and y of the press.</summary>
         public event Action<string, float, float> Tapped = delegate { }, DoubleTapped = delegate { }, LongPressed = delegate { };
@@ -49,7 +49,7 @@ namespace Tdg
         public Func<double> Clock;
 
         protected bool Watching, Disposed;
-        // Raised only once the work is done, so that a listener may call anything.
+        // Events wait here until the frame's work is done, so that a listener may call anything.
         readonly Queue<Action> news = new Queue<Action>();
         bool toldConnected;
 
@@ -65,16 +65,16 @@ namespace Tdg
         public abstract void EndStroke(string source);
         /// <summary>Says that a source has gone. Its stroke is dropped, and no gesture spans the gap.</summary>
         public abstract void Leave(string source);
-        /// <summary>Looks only for the keys, or with null for all. A weight of 2 accepts twice the usual score.</summary>
+        /// <summary>Looks only for the gestures that are its keys, or with null for all. A weight above 1 is more forgiving.</summary>
         public abstract void Weigh(IDictionary<string, float> weights);
         /// <summary>Says that the source's last attempt was meant as a gesture, to learn the player's style.</summary>
         public abstract void Confirm(string gesture, string source);
         /// <summary>Says by how many degrees a player has turned, as a Transform's eulerAngles.y does.</summary>
         public abstract void Orient(string source, float heading, bool mirrored = false);
-        /// <summary>Says which way a source's player faces and where they are, before each point. No place ends that.</summary>
+        /// <summary>Says which way a source's player faces and where they are, before each point. To stop, give no place.</summary>
         public abstract void MoveBody(string source, float heading, params float[] place);
         public abstract void RequestGestures();
-        /// <summary>Makes the next drawing an example of a gesture, which may be a new one. "" takes that back.</summary>
+        /// <summary>Makes the next drawing an example of a gesture, which may be a new one. "" cancels that.</summary>
         public abstract void RecordExample(string gesture);
         /// <summary>Forgets a gesture's recorded examples. Those in the pack stay.</summary>
         public abstract void ForgetExamples(string gesture);

@@ -7,7 +7,7 @@ namespace Tdg
     [AddComponentMenu("Input/Gesture Ghost")]
     public sealed class GestureGhost : MonoBehaviour
     {
-        const float Rest = 0.6f; // of the drawing's time, for which the finished gesture stays
+        const float Rest = 0.6f; // how long the finished gesture stays before it restarts, as a share of seconds
 
         public GestureBridge bridge;
         public string gesture = "";

@@ -7,8 +7,8 @@ namespace Tdg
     [AddComponentMenu("Input/Gesture Trail"), RequireComponent(typeof(GestureBridge))]
     public sealed class GestureTrail : MonoBehaviour
     {
-        const int MostPoints = 300, StreamPoints = 50;
-        const float LeastStep = 3; // pixels
+        const int MostPoints = 300, StreamPoints = 50; // a trail's length in points, with a button and without
+        const float LeastStep = 3; // pixels that the pointer must move to add a point
 
         public Color color = new Color(0.47f, 0.86f, 1), recognizedColor = new Color(1, 0.82f, 0.4f), rejectedColor = new Color(0.94f, 0.44f, 0.48f);
         public float width = 8, fadeSeconds = 0.8f;
@@ -58,7 +58,7 @@ namespace Tdg
             line.Moved = Time.unscaledTime;
         }
 
-        // A verdict is for all that has ended, since one drawing may have several strokes or fingers.
+        // Colours every line that has ended, since one drawing may have several strokes or fingers.
         void Judge(Color verdict)
         {
             foreach (var line in lines.FindAll(each => each.Verdict == null && (each.Ended || !bridge.IsDrawing(each.Source))))
@@ -69,7 +69,7 @@ namespace Tdg
             }
         }
 
-        // From 1, as it is drawn, to 0, when it has gone.
+        // The share of its width that a line has left: 1 while it is drawn, and 0 when it has faded.
         float Thinned(Line line) { return !line.Ended && bridge.IsDrawing(line.Source) ? 1 : 1 - (Time.unscaledTime - line.Moved) / fadeSeconds; }
     }
 }

@@ -10,7 +10,7 @@ namespace Tdg
         /// <summary>Where the Gestures window saves, in StreamingAssets, and where a GestureBridge looks first.</summary>
         public const string UsualFile = "gestures.json";
 
-        /// <summary>Also gives the pack's name. Throws an InvalidDataException that names the cause.</summary>
+        /// <summary>Returns the pack, and gives its name. Throws an InvalidDataException that names the cause.</summary>
         public static PackFile Find(string pack, out string name)
         {
             if (string.IsNullOrEmpty(pack)) pack = ReadStreamed(UsualFile) != null ? UsualFile : "town";

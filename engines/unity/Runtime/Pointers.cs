@@ -1,4 +1,4 @@
-// ENABLE_INPUT_SYSTEM only says that it is switched on. Tdg.asmdef defines the other if its package is there.
+// ENABLE_INPUT_SYSTEM only says that the Input System is switched on. Tdg.asmdef defines TDG_INPUT_SYSTEM if it is installed.
 #if ENABLE_INPUT_SYSTEM && TDG_INPUT_SYSTEM
 #define NEW_INPUT
 #endif

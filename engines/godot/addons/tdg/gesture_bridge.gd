@@ -5,11 +5,11 @@ extends Node
 
 ## [param center] is in viewport pixels, or the x and y of a tracked node.
 signal gesture_recognized(gesture: String, confidence: float, center: Vector2, source: String)
-## A stroke was no gesture.
+## A stroke matched no gesture.
 signal stroke_rejected(source: String)
-## With [member watch], follows each gesture. [param angle] is in degrees, and [param neatness] 0 to 1.
+## If [member watch] is on, this comes after each gesture. [param angle] is in degrees, and [param neatness] 0 to 1.
 signal gesture_measured(gesture: String, size: float, angle: float, speed: float, neatness: float)
-## With [member watch]: the likeliest gesture under way, and how far along it is. "" when none is.
+## If [member watch] is on: the gesture most likely being made, or "", and how much of it is done, 0 to 1.
 signal gesture_progressed(gesture: String, share: float, source: String)
 ## A press that did not move, once no second tap has followed it.
 signal tapped(position: Vector2, source: String)
@@ -29,7 +29,7 @@ signal pointer_moved(position: Vector2, source: String)
 enum Mode {
 	STROKES,  ## A gesture is what is drawn while the left button, a finger or the action is held.
 	CONTINUOUS,  ## Gestures are spotted in all movement.
-	MANUAL,  ## Nothing is sent but what you send.
+	MANUAL,  ## Only the points that you give to [method send_point] are used.
 }
 
 const GROUP := &"gesture_bridges"
@@ -41,7 +41,7 @@ const Pointers := preload("input/pointers.gd")
 const Tracking := preload("input/tracking.gd")
 
 ## A JSON pack, or a built-in one: shapes, swipes, swipes8, town or lemarchand.
-## If it is empty, that is the dock's res://gestures.json or, without one, town.
+## If it is empty, res://gestures.json is used, or town if there is no such file.
 @export var pack := "":
 	set(value):
 		pack = value
@@ -100,7 +100,7 @@ var bridge_version: String:
 ## Gives the time in seconds. Replace it to play input back faster than real time.
 var clock := func() -> float: return Time.get_ticks_usec() / 1e6
 
-## An InGame or a Client, while it is in a running game's tree.
+## What does the recognising: an InGame, or a Client for OSC. It is null outside a running game's tree.
 var _link: RefCounted
 var _pointers := Pointers.new(self)
 var _drawing := {}
@@ -145,7 +145,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return Mistakes.of(self, 0)
 
 
-# Before the controls, since any of them may stop an event, as a ColorRect does by default.
+# _input runs before the controls, any of which may stop an event, as a ColorRect does by default.
 func _input(event: InputEvent) -> void:
 	if mode != Mode.MANUAL and not tracked and _is_ready() and _link.dimensions in [0, 2]:
 		_pointers.handle(event, _wants_strokes())
@@ -205,7 +205,7 @@ func enable_only(gestures: PackedStringArray) -> void:
 	_select(weights)
 
 
-## Looks only for the keys. A weight of 2 accepts twice the usual score, and 0.5 half.
+## Looks only for the gestures that are its keys. A weight above 1 is more forgiving, and below 1 stricter.
 func weigh(weights: Dictionary) -> void:
 	_select(weights.duplicate())
 
@@ -220,14 +220,15 @@ func confirm(gesture: String, source: String) -> void:
 		_link.confirm(gesture, source)
 
 
-## Says by how many degrees a player has turned: for the tracked node, as [member Node3D.rotation_degrees].y does.
+## Says by how many degrees a player has turned. For the tracked node, pass [member Node3D.rotation_degrees].y.
 func orient(source: String, heading: float, mirrored := false) -> void:
 	if _is_ready():
 		var is_tracked := is_instance_valid(tracked) and tracked.name == source
 		_link.orient(source, -heading if is_tracked else heading, mirrored)
 
 
-## Says where a source's player is and which way they face, before each [method send_point] and in its axes.
+## Says where a source's player is and which way they face, in the same axes as their points.
+## Call it before each [method send_point].
 func move_body(source: String, place: Vector3, heading: float) -> void:
 	if _is_ready():
 		_link.move_body(source, [place.x, place.y, place.z].slice(0, 2 if _link.dimensions == 2 else 3), heading)
@@ -238,7 +239,7 @@ func request_gestures() -> void:
 		_link.request_gestures()
 
 
-## Makes the next drawing an example of [param gesture], which may be a new one. "" takes that back.
+## Makes the next drawing an example of [param gesture], which may be a new one. "" cancels that.
 func record_example(gesture: String) -> void:
 	if _is_ready():
 		_link.record_example(gesture)
@@ -257,7 +258,7 @@ func strokes_of(gesture: String) -> Array[PackedVector2Array]:
 	return (_link.pack if _link.pack.examples.has(gesture) else _link.recorded).strokes_of(gesture)
 
 
-## A Client may send before it has had an answer.
+## A Client counts as ready even before the bridge has answered it.
 func _is_ready() -> bool:
 	return _link != null and (_link.connected or _link is Client)
 
@@ -301,7 +302,7 @@ func _tell_connection() -> void:
 		connection_changed.emit(connected)
 
 
-## Once, since a mistake is often made in every frame.
+## Logs each message only once, since a mistake is often repeated in every frame.
 func _log(message: String) -> void:
 	if not _logged.has(message) and _logged.size() < 100:
 		_logged[message] = true

@@ -5,19 +5,19 @@ extends Control
 
 const Bridge := preload("gesture_bridge.gd")
 const Ink := preload("ink.gd")
-const REST := 0.6  # of the drawing's time, for which the finished gesture stays
+const REST := 0.6  # how long the finished gesture stays before it restarts, as a share of `seconds`
 
 @export var gesture := "":
 	set(value):
 		gesture = value
 		_stale = true
-## The GestureBridge whose pack has it. If it is empty, that is the first in the tree.
+## The GestureBridge whose pack has the gesture. If it is empty, the first in the tree is used.
 @export var bridge: Node:
 	set(value):
 		bridge = value
 		_stale = true
 @export var color := Color("78dcff")
-## Of the part that is yet to be drawn.
+## The colour of the part that is not drawn yet.
 @export var outline_color := Color("2c4a66")
 @export var width := 4.0
 ## How long it takes to draw. With 0 it keeps still.

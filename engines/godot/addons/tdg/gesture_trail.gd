@@ -3,14 +3,15 @@ extends CanvasLayer
 ## Draws a glowing trail behind the mouse and each finger. It flares for a gesture, and dims for a miss.
 
 const Bridge := preload("gesture_bridge.gd")
-const GLOW := 3.0  # its radius, in widths
-const TAPER := 20.0  # widths, over which a line grows to its full width
-const LONGEST_WAIT := 1.6  # seconds for which a finished stroke may await its verdict
-# With no button, the trail is made of short lines, which go one after another.
-const PIECE_SECONDS := 0.04
-const STREAM_SECONDS := 0.6
+const GLOW := 3.0  # the glow's radius, in line widths
+const TAPER := 20.0  # the length over which a line grows to its full width, in line widths
+# Seconds for which a finished stroke waits for its result. The core waits up to 1.5 for another stroke.
+const LONGEST_WAIT := 1.6
+# With no button, the trail is made of short lines, so that its oldest end can fade first.
+const PIECE_SECONDS := 0.04  # how much movement goes into one of them
+const STREAM_SECONDS := 0.6  # how long one stays before it fades
 
-## The GestureBridge to follow. If it is empty, that is the first in the tree.
+## The GestureBridge to follow. If it is empty, the first in the tree is used.
 @export var bridge: Node
 @export var color := Color("78dcff")
 @export var recognized_color := Color("ffd166")
@@ -20,13 +21,14 @@ const STREAM_SECONDS := 0.6
 
 ## The line that each source is drawing.
 var _open := {}
-## Those that have ended, and have had no verdict.
+## Lines that have ended, but have not yet been recognised or rejected.
 var _ended: Array[Line] = []
 var _dab := _round_texture([0, 0.6, 1], [1, 1, 0])
 var _haze := _round_texture([0, 0.4, 1], [0.2, 0.07, 0])
 
 
-## Dabs are only ever added to it, so a long line costs no more in a frame than a short one.
+## A line of round dots, called dabs. They are drawn once and never redrawn, so
+## a long line costs no more in a frame than a short one.
 class Line extends Node2D:
 	var source := ""
 	var tip := Vector2.ZERO
@@ -82,7 +84,7 @@ func _add_dabs(line: Line, place: Vector2) -> void:
 			_haze.draw_rect(line.glow.get_canvas_item(), spot.grow(thickness * GLOW), false)
 
 
-## A verdict is for all that has ended, since one drawing may have several strokes or fingers.
+## Colours every line that has ended, since one drawing may have several strokes or fingers.
 func _judge(recognized: bool) -> void:
 	for line: Line in _open.values():
 		if not bridge.is_drawing(line.source):

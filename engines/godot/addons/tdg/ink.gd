@@ -19,7 +19,7 @@ static func fit(strokes: Array[PackedVector2Array], area: Rect2) -> Array[Packed
 	return fitted
 
 
-## The first [param share] of their length.
+## The start of the strokes, up to [param share] of their total length.
 static func begun(strokes: Array[PackedVector2Array], share: float) -> Array[PackedVector2Array]:
 	var left := 0.0
 	for stroke in strokes:
@@ -37,12 +37,12 @@ static func begun(strokes: Array[PackedVector2Array], share: float) -> Array[Pac
 	return parts
 
 
-## With round ends and corners. The colour should be opaque, as the pieces overlap.
+## Draws lines with round ends and corners. The colour should be opaque, as the pieces overlap.
 static func draw(canvas: CanvasItem, strokes: Array[PackedVector2Array], color: Color, width: float) -> void:
 	for stroke in strokes:
 		var first := 0
 		for i in range(1, stroke.size()):
-			# A polyline thins at a sharp corner, so one is drawn up to each.
+			# A polyline gets thin at a sharp corner, so a new one starts at each turn of over 0.6 radians.
 			var last := i == stroke.size() - 1
 			if last or absf((stroke[i] - stroke[i - 1]).angle_to(stroke[i + 1] - stroke[i])) > 0.6:
 				canvas.draw_polyline(stroke.slice(first, i + 1), color, width, true)

@@ -7,7 +7,7 @@ const Session := preload("core/session.gd")
 const Tracking := preload("input/tracking.gd")
 
 
-## [param dimensions] are those of the pack in use, or 0 to have its file read.
+## [param dimensions] is the number of coordinates in the pack's points. With 0, it is read from the file.
 static func of(bridge: Node, dimensions: int) -> PackedStringArray:
 	var found := PackedStringArray()
 	if bridge.start_bridge:

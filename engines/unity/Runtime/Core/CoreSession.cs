@@ -8,8 +8,8 @@ namespace Tdg
     /// <summary>The core's session, with names in place of numbers. It passes only numbers and arrays, as IL2CPP needs.</summary>
     public abstract class CoreSession : GestureClient
     {
-        const double ProgressInterval = 1.0 / 30;
-        const double Stalled = 2; // seconds without a point, after which nothing is under way
+        const double ProgressInterval = 1.0 / 30; // seconds between progress events, as from tdg bridge
+        const double Stalled = 2; // seconds without a point, after which a source reports no progress
 
         /// <summary>Whether a new pack, or a confirmed attempt, has yet to take effect.</summary>
         public bool Learning { get; private set; }
@@ -128,7 +128,7 @@ namespace Tdg
         /// <summary>Gets the drawing that RecordExample asked for, or null for a click.</summary>
         protected abstract void OnExample(Samples drawing);
 
-        /// <summary>Has it learn a pack, with the examples of another. The one before serves until then.</summary>
+        /// <summary>Starts learning a pack, plus the examples of another. The old pack is used until that is done.</summary>
         protected void Swap(PackFile pack, PackFile more)
         {
             var axes = Math.Max(pack.Dimensions, more.Dimensions);

@@ -8,7 +8,7 @@ namespace Tdg
     /// <summary>Recognises in the game's own process. Players may add examples, which have a file of their own.</summary>
     public sealed class InGameClient : CoreSession
     {
-        const int MostRecorded = 500;
+        const int MostRecorded = 500; // examples; the same limit as tdg bridge
 
         PackFile pack = PackFile.Empty(), recorded = PackFile.Empty();
         string recordedPath;

@@ -12,7 +12,7 @@ namespace Tdg
     {
         const int NewestVersion = 2;
 
-        /// <summary>In the file's order.</summary>
+        /// <summary>The gestures' names, in the file's order.</summary>
         public readonly List<string> Gestures = new List<string>();
         public readonly List<Samples> Ordinary = new List<Samples>();
         public readonly string Device;
@@ -62,7 +62,7 @@ namespace Tdg
 
         public IList<Samples> ExamplesOf(string gesture) { return examples.ContainsKey(gesture) ? examples[gesture] : new List<Samples>(); }
 
-        /// <summary>The sum of its flags.</summary>
+        /// <summary>A gesture's options, as the core's bit flags.</summary>
         public long OptionsOf(string gesture) { return options.ContainsKey(gesture) ? options[gesture] : 0; }
 
         public void Add(string gesture, Samples example)

@@ -12,15 +12,15 @@ namespace Tdg
     {
         /// <summary>The coordinates of one point after another.</summary>
         public double[] Points;
-        /// <summary>Null if it has none.</summary>
+        /// <summary>Each point's time in seconds, or null if it has no times.</summary>
         public double[] Times;
-        /// <summary>Where its later strokes begin.</summary>
+        /// <summary>The index of the first point of each stroke after the first.</summary>
         public long[] Breaks;
         public int Count;
 
         public int Dimensions => Points.Length / Count;
 
-        /// <summary>From an example as a pack's file holds it.</summary>
+        /// <summary>Reads an example in the pack file's format.</summary>
         public static Samples Read(JToken example)
         {
             var timed = (bool)example["timed"];
@@ -50,7 +50,7 @@ namespace Tdg
             return cuts.Skip(1).Select((stop, i) => Enumerable.Range((int)cuts[i], (int)(stop - cuts[i])));
         }
 
-        /// <summary>As a pack's file holds it. It must have times.</summary>
+        /// <summary>Converts it to the pack file's format. It must have times.</summary>
         public JObject Written()
         {
             Func<int, string> row = i => string.Join(" ", new[] { Times[i] - Times[0] }

@@ -9,7 +9,8 @@ namespace Tdg
     /// <summary>Speaks OSC to <c>tdg bridge</c>, or listens to a pygame game's <c>forward</c>.</summary>
     public sealed class BridgeClient : GestureClient
     {
-        const double PingSeconds = 0.5, SilenceSeconds = 2;
+        const double PingSeconds = 0.5; // between pings, whose answers show that the bridge is running
+        const double SilenceSeconds = 2; // with no message for this long, the bridge counts as disconnected
 
         readonly UdpClient udp;
         readonly IPEndPoint bridge;
@@ -106,7 +107,7 @@ namespace Tdg
                 Send("/tdg/ping");
                 foreach (var args in orientations.Values) Send("/tdg/player", args); // the bridge forgets a quiet source
             }
-            // forward answers no pings, so its silence says nothing.
+            // Only a bridge can time out. A pygame game's forward never answers pings.
             if (run >= 0 && now - heard > SilenceSeconds) Connected = false;
         }
 
@@ -115,7 +116,7 @@ namespace Tdg
             if (Disposed || udp == null) return;
             var packet = Osc.Encode(address, args);
             try { udp.Send(packet, packet.Length, bridge); }
-            catch (SocketException) { } // as any datagram may be, it is lost
+            catch (SocketException) { } // the message is lost, as any UDP message may be
         }
 
         void Receive(byte[] packet, double now)
@@ -170,7 +171,7 @@ namespace Tdg
                 case "/tdg/pong,siiii":
                     BridgeVersion = (string)args[0];
                     Dimensions = (int)args[3];
-                    if (run != (int)args[2]) // a new bridge knows nothing of our choices
+                    if (run != (int)args[2]) // the bridge has restarted, so send our settings again
                     {
                         Weigh(selection);
                         Watch(Watching);

@@ -1,9 +1,9 @@
 @tool
 extends "session.gd"
-## A session for a pack file, to which players may add examples. Theirs are kept in user://.
+## Recognises a pack file's gestures in the game's own process. Examples that players add are kept in user://.
 
 const RecordedYaml := preload("recorded_yaml.gd")
-const MOST_RECORDED := 500
+const MOST_RECORDED := 500  # examples; the same limit as `tdg bridge`
 
 ## The file of the pack in use.
 var path := ""
@@ -26,7 +26,7 @@ func _init(budget_ms: float, yaml_is_in_godot_axes: bool) -> void:
 	on_example = _keep_example
 
 
-## If the file cannot be used, the pack before goes on.
+## If the file cannot be used, the previous pack stays in use.
 func open(file: String) -> void:
 	var found := PackFile.read(file)
 	if found.problem or not is_available():
@@ -96,7 +96,8 @@ func _save_and_learn() -> bool:
 	return not problem
 
 
-## Before each change too, since another node may share the file. False if it cannot be used.
+## Reads the players' examples, and returns false if their file cannot be used.
+## It is also called before each change, since another node may share the file.
 func _read_recorded() -> bool:
 	var yaml := _recorded_path.get_basename() + ".yaml"
 	recorded = PackFile.new()

@@ -53,7 +53,7 @@ static func constant(prefix: String, word: Variant) -> Variant:
 	return _constants.get(prefix + str(word).to_upper().replace(" ", "_"), -1)
 
 
-## Makes an example, as a file holds it, of an event's samples.
+## Turns an event's samples into an example in the file's format.
 static func written(samples: Dictionary) -> Dictionary:
 	var times: PackedFloat64Array = samples.times
 	var axes: int = samples.points.size() / times.size()
@@ -68,7 +68,7 @@ static func written(samples: Dictionary) -> Dictionary:
 	return {"timed": true, "strokes": strokes}
 
 
-## Becomes the pack that this parsed JSON holds, or sets [member problem].
+## Replaces this pack's contents with the parsed JSON, or sets [member problem].
 func take(parsed: Variant) -> void:
 	problem = _heading_problem(parsed)
 	dimensions = 0
@@ -82,7 +82,7 @@ func take(parsed: Variant) -> void:
 	ordinary = _read_examples(document.get("ordinary", []), "the ordinary movement")
 
 
-## Returns why it cannot be added, or "".
+## Adds an example. Returns the reason if it cannot, and otherwise "".
 func add(gesture: String, example: Dictionary) -> String:
 	if gesture.strip_edges().is_empty() or gesture.length() > 200 or gesture != gesture.strip_escapes():
 		return "A gesture's name must be one line of text, of 1 to 200 characters."
@@ -123,7 +123,8 @@ func strokes_of(gesture: String, index := 0) -> Array[PackedVector2Array]:
 	return strokes
 
 
-## Returns why it failed, or "". The file is replaced in one step, so a failure leaves the old one whole.
+## Returns the reason if it fails, and otherwise "".
+## The file is replaced in one step, so a failure leaves the old one whole.
 func save(path: String) -> String:
 	document.version = int(document.version)
 	document.erase("end")

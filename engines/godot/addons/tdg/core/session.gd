@@ -5,8 +5,8 @@ extends RefCounted
 const TDG := preload("constants.gd")
 const PackFile := preload("pack_file.gd")
 const EXTENSION := "res://addons/tdg/core/tdg.gdextension"
-const PROGRESS_INTERVAL := 1.0 / 30
-const STALLED := 2.0  # seconds without a point, after which nothing is under way
+const PROGRESS_INTERVAL := 1.0 / 30  # seconds between progress signals, as from `tdg bridge`
+const STALLED := 2.0  # seconds without a point, after which a source reports no progress
 const TAPS := {
 	TDG.EVENT_TAP: &"tapped", TDG.EVENT_DOUBLE_TAP: &"double_tapped", TDG.EVENT_LONG_PRESS: &"long_pressed"
 }
@@ -19,7 +19,7 @@ const ERRORS := {
 	TDG.ERROR_CANNOT_TURN: "The pack's points are not in a plane or in space.",
 }
 
-## What has happened, for the owner to take: the name of a GestureBridge's signal, and then its arguments.
+## Signals for the GestureBridge to emit. Each is an array of the signal's name and its arguments.
 var news := []
 var connected := false
 var dimensions := 0
@@ -52,7 +52,7 @@ static func is_available() -> bool:
 	return ClassDB.class_exists(&"TDGCore")
 
 
-## Has it learn the first pack, with the examples of the others. The one before serves until then.
+## Starts learning the first pack, plus the examples of the others. The old pack is used until that is done.
 func swap(packs: Array[PackFile], budget_ms: float) -> void:
 	var pack := packs[0]
 	var axes: int = packs.map(func(each): return each.dimensions).max()

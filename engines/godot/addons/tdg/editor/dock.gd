@@ -176,7 +176,7 @@ func _show_examples(gesture: String) -> void:
 	var options := HFlowContainer.new()
 	for option: String in OPTIONS:
 		var box := CheckBox.new()
-		box.focus_mode = FOCUS_NONE  # the pad keeps it, and so Ctrl+Z
+		box.focus_mode = FOCUS_NONE  # the pad keeps the focus, so Ctrl+Z still works
 		box.text = OPTIONS[option]
 		box.button_pressed = document.pack.options_of(gesture).get(option, false)
 		box.toggled.connect(_set_option.bind(gesture, option))

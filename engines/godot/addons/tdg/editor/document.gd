@@ -21,7 +21,8 @@ func open(file: String) -> void:
 	reload()
 
 
-## Takes in what another program, such as `tdg studio`, has saved. Undo then leaves that alone.
+## Rereads the file if another program, such as `tdg studio`, has changed it, and returns true if so.
+## That clears the undo history, so that undo cannot lose the other program's changes.
 func reload() -> bool:
 	var digest := FileAccess.get_md5(path) if FileAccess.file_exists(path) else ""
 	if digest == _digest:
@@ -36,7 +37,7 @@ func reload() -> bool:
 	return true
 
 
-## [param change] gets the pack, and may return why it failed. So does this.
+## Calls [param change] with the pack, and saves it. Both return the reason if they fail, and otherwise "".
 func edit(change: Callable) -> String:
 	reload()
 	if pack.problem:

@@ -12,7 +12,7 @@ var guide: Array[PackedVector2Array] = []
 
 var _strokes: Array[PackedVector2Array] = []
 var _pressed := false
-## The colour of the verdict on the strokes, or null before there is one.
+## The colour that shows the drawing's result, or null before there is one.
 var _verdict: Variant = null
 
 

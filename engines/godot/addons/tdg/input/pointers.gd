@@ -2,7 +2,7 @@
 extends RefCounted
 ## Turns the mouse and touches into a GestureBridge's strokes and streams. It takes no event from anyone.
 
-## Controls that are dragged, so that a press on one is theirs alone.
+## Controls that the player drags. A press on one starts no stroke.
 const DRAGGED := ["Slider", "ScrollBar", "LineEdit", "TextEdit", "ItemList", "Tree", "GraphEdit", "SplitContainer"]
 
 var _bridge: Node
@@ -25,7 +25,7 @@ func handle(event: InputEvent, strokes: bool) -> void:
 		if not event.button_mask & MOUSE_BUTTON_MASK_LEFT:  # another window may have taken the release
 			_lift("mouse")
 		var captured := Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
-		if captured != _was_captured and not strokes:  # its place jumps
+		if captured != _was_captured and not strokes:  # the mouse's position is about to jump
 			_bridge.leave("mouse")
 		_was_captured = captured
 		# A captured mouse stays in the middle of the window, and only says how far it has moved.
@@ -71,7 +71,7 @@ func _move(source: String, place: Vector2, strokes: bool) -> void:
 		if is_instance_valid(button) and _covers(button, place):
 			places.append(place)
 			return
-		_on_buttons.erase(source)  # it was no click, and may be a gesture
+		_on_buttons.erase(source)  # it left the button, so it may be a gesture
 		_bridge.begin_stroke(source)
 		for earlier in places:
 			_move(source, earlier, strokes)

@@ -4,9 +4,9 @@ extends RefCounted
 ##
 ## Forward is -z in Godot, and +z in a pack, as it is in Unity and VMC.
 
-## What one node can give: its position, its rotation, or both.
+## The numbers of coordinates that one node can give: its position, its rotation, or both.
 const DIMENSIONS := [3, 4, 7]
-const PULLED := 0.5  # of an analogue trigger's travel
+const PULLED := 0.5  # an analogue trigger draws past this share of its travel
 
 
 static func follow(bridge: Node, dimensions: int, strokes: bool) -> void:
@@ -23,7 +23,7 @@ static func follow(bridge: Node, dimensions: int, strokes: bool) -> void:
 	if not strokes or bridge.is_drawing(source):
 		if is_instance_valid(bridge.reference):
 			var body: Transform3D = bridge.reference.global_transform
-			# By its right, which stays level when a headset looks up or down.
+			# The heading comes from the body's right axis, which stays level when a headset looks up or down.
 			var heading := rad_to_deg(atan2(body.basis.x.z, body.basis.x.x))
 			bridge.move_body(source, body.origin * Vector3(1, 1, -1), heading)
 		bridge.send_point(source, _point(tracked.global_transform, dimensions))

@@ -3,13 +3,13 @@ extends RefCounted
 ## Speaks OSC to `tdg bridge`, or listens to a pygame game's `forward`. It has the members of core/in_game.gd.
 
 const Osc := preload("osc.gd")
-const PING_SECONDS := 0.5
-const SILENCE_SECONDS := 2.0
+const PING_SECONDS := 0.5  # between pings, whose answers show that the bridge is running
+const SILENCE_SECONDS := 2.0  # with no message for this long, the bridge counts as disconnected
 
 var news := []
 var connected := false
 var version := ""
-## Of the bridge's pack, or 0 while that is not known.
+## The number of coordinates in the bridge's points, or 0 while that is not known.
 var dimensions := 0
 var recording := ""
 var watch := false:
@@ -48,7 +48,8 @@ func update(now: float) -> void:
 		_send("/tdg/ping", [])
 		for args: Array in _orientations.values():  # the bridge forgets a quiet source
 			_send("/tdg/player", args)
-	if _run >= 0 and now - _heard > SILENCE_SECONDS:  # `forward` answers no pings, so its silence says nothing
+	# Only a bridge can time out. A pygame game's `forward` never answers pings.
+	if _run >= 0 and now - _heard > SILENCE_SECONDS:
 		connected = false
 
 
@@ -144,7 +145,7 @@ func _receive(message: Array) -> void:
 		["/tdg/pong", ",siiii", var its_version, _, var run, var axes, _]:
 			version = its_version
 			dimensions = axes
-			if run != _run:  # a new bridge knows nothing of our choices
+			if run != _run:  # the bridge has restarted, so send our settings again
 				_run = run
 				_send(_selection[0], _selection[1])
 				_send("/tdg/watch", [int(watch)])
