@@ -1,19 +1,25 @@
 """The manual's code runs, and its links lead somewhere.
 
 Its commands run as written, with what it takes to do without a person and to be quick. Those of other
-programs, such as pip and docker, do not.
+programs, such as pip and docker, do not. A page's Python samples share their variables, and each must
+print what its `# prints:` comments say.
 """
 
+import io
 import re
 import shlex
 import shutil
+import socket
 import subprocess
+import sys
+from contextlib import ExitStack, redirect_stdout
+from functools import partial
 from pathlib import Path
 
 import pygame
 import pytest
-from engine_projects import GODOT
-from peers import free_port
+from engine_projects import GODOT, NEWTONSOFT, compile_unity
+from peers import bridge_process, free_port
 from shapes import pack_of
 from test_cli import tdg
 
@@ -27,11 +33,13 @@ SAMPLES = {
     name: re.findall(r"^```(\w+)\n(.*?)^```", path.read_text(encoding="utf-8"), re.M | re.S)
     for name, path in PAGES.items()
 }
-WITH_EXTRAS = ("camera", "hub")
+# `tdg engine` compiles the core for every platform, the first time.
+SLOW = dict.fromkeys(("camera", "hub", "studies", "godot", "unity"), pytest.mark.extras)
 UNATTENDED = {
     "play --detector": "--source take.avi --autoplay --headless",
     "play": "--headless --screenshot last.png",
     "studio": "--headless --screenshot last.png",
+    "demo": "--headless",
     "study": "--autoplay --headless --samples 1",
     "camera train": "--size tiny --epochs 1",
     "camera record": "--source take.avi --seconds 0.5",
@@ -71,16 +79,29 @@ def run_commands(text):
             )
 
 
-def run_python(text):
+def run_python(text, names):
     pygame.display.init()
-    names = {
+    names |= {
+        "__file__": str(Path("game.py").absolute()),
         "pygame": pygame,
         "GestureInput": GestureInput,
         "gestures": GestureInput("town"),
         "running": Frames(),
+        "screen": pygame.display.set_mode((640, 480)),
     }
-    names["screen"] = pygame.display.set_mode((640, 480))
-    exec(text.replace("source=0", "source='take.avi'"), names)
+    pygame.event.post(pygame.event.Event(pygame.QUIT))  # ends a sample that is a whole game
+    listen, send = str(free_port()), str(free_port())
+    code = text.replace("source=0", "source='take.avi'")
+    code = re.sub("900[01]", lambda port: listen if port[0] == "9000" else send, code)
+    with ExitStack() as stack:
+        if "/tdg/point" in text:
+            stack.enter_context(bridge_process(listen, send, "swipes"))
+            stack.callback(socket.setdefaulttimeout, socket.getdefaulttimeout())
+            socket.setdefaulttimeout(30)  # the sample waits for a reply
+        printed = stack.enter_context(redirect_stdout(io.StringIO()))
+        exec(code, names)
+    if promised := re.findall("# prints: (.*)", text):
+        assert printed.getvalue().splitlines() == promised
     if "spells" in names:
         names["spells"].close()
     pygame.display.quit()
@@ -106,13 +127,28 @@ def run_gdscript(text):
     )
 
 
-RUNNERS = {"sh": run_commands, "python": run_python, "yaml": run_yaml, "gdscript": run_gdscript}
+def compile_csharp(text):
+    if not (shutil.which("mcs") and NEWTONSOFT.exists()):
+        pytest.skip("Mono's C# compiler or Newtonsoft.Json is not installed")
+    (package := Path("unity", "Packages", "com.tdg.runtime")).mkdir(parents=True)
+    # The stand-in for Unity has no Debug.Log.
+    (package / "Sample.cs").write_text(text.replace("Debug.Log", "System.Console.WriteLine"))
+    compile_unity(Path("unity").absolute()).close()
+
+
+RUNNERS = {
+    "sh": run_commands,
+    "python": run_python,
+    "yaml": run_yaml,
+    "gdscript": run_gdscript,
+    "csharp": compile_csharp,
+}
 
 
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(name, marks=[pytest.mark.extras] * (name in (*WITH_EXTRAS, "studies")))
+        pytest.param(name, marks=SLOW.get(name, ()))
         for name, own in SAMPLES.items()
         if any(kind in RUNNERS for kind, _ in own)
     ],
@@ -128,9 +164,31 @@ def test_the_samples_run(page, tmp_path, monkeypatch, request):
         made = request.getfixturevalue("tiny_models")
         shutil.copytree(made / "photos", "photos")
         shutil.copy(made / "takes.avi", "take.avi")
+    Path("my-game", "Assets").mkdir(parents=True)  # a project of either engine
+    Path("my-game", "project.godot").touch()
+    runners = RUNNERS | {"python": partial(run_python, names={})}
     for kind, text in SAMPLES[page]:
-        if kind in RUNNERS:
-            RUNNERS[kind](text)
+        if kind in runners:
+            runners[kind](text)
+
+
+@pytest.mark.builds
+def test_a_game_that_is_frozen_as_the_manual_says_finds_its_pack_and_fonts(tmp_path, monkeypatch):
+    pytest.importorskip("PyInstaller")
+    monkeypatch.chdir(tmp_path)
+    samples = [text for _, text in SAMPLES["pygame"]]
+    loading = next(text for text in samples if "__file__" in text)
+    command = re.search("^pyinstaller (.*)", "".join(samples), re.M)[1]
+    pack_of("L", "square").save("spells.yaml")
+    Path("game.py").write_text(
+        f"from tdg_runtime.pygame import GestureInput, render_text\n{loading}"
+        "for size in (20, 60): render_text('both weights', size, 'white')\n"
+        "Path('names').write_text(' '.join(gestures.pack.names))\n"
+    )
+    subprocess.run([sys.executable, "-m", "PyInstaller", *command.split()], check=True)
+    Path("spells.yaml").unlink()
+    subprocess.run([tmp_path / "dist" / "game" / "game"], check=True, timeout=60)
+    assert Path("names").read_text() == "L square"
 
 
 @pytest.mark.parametrize("page", PAGES)
