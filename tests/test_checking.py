@@ -1,5 +1,6 @@
 import json
 
+import bodies
 import numpy as np
 import pytest
 from shapes import SHAPES, names, pack_of, play, shape, stream
@@ -18,6 +19,15 @@ def test_a_sound_pack_has_no_findings(town):
     checkup = check(town)
     assert [each for each in checkup.findings if each.kind != "cost"] == []
     assert min(checkup.frame_ms, checkup.stroke_ms) > 0
+
+
+def test_a_move_that_is_too_small_to_spot_is_named(rng, monkeypatch):
+    pack, turn = bodies.pack_of("skeleton", bodies.skeleton, rng), np.linspace(0, 2 * np.pi, 40)
+    assert not found(pack, "not found")
+    tiny = np.c_[np.cos(turn) - 1, np.sin(turn), 0 * turn] * 0.01
+    monkeypatch.setitem(bodies.MOVES, "twitch", tiny)
+    pack.add("twitch", bodies.skeleton("twitch", rng))
+    assert [each.gestures for each in found(pack, "not found")] == [("twitch",)]
 
 
 def test_near_twins_are_confusable():

@@ -74,6 +74,12 @@ def test_corners_dots_and_sudden_flicks_are_no_strays(rng):
     assert recognizer.classify(late_touch).name == "right"
 
 
+def test_a_shape_whose_last_sample_jumps_to_the_origin_is_still_that_shape():
+    recognizer = Recognizer(pack_of("right", "left", "up", "down", "L", "circle"))
+    for name in ("L", "circle"):
+        assert recognizer.classify(np.r_[dense(SHAPES[name]) / 2 + 500, [(0, 0)]]).name == name
+
+
 def test_a_knock_on_a_sensor_is_no_stray():
     def knock(axis):
         signal = np.outer(np.sin(np.linspace(0, 3, 40)), [0.1, 0.1, 0.1])

@@ -5,6 +5,7 @@ import pytest
 from shapes import CROSSES, SWIPES, names, pack_of, play, scribble
 
 from tdg_runtime import GesturePack, Recognizer, Runtime
+from tdg_runtime.session import Session
 from tdg_runtime.synthetic import perform
 
 EIGHT = ("right", "down_right", "down", "down_left", "left", "up_left", "up", "up_right")
@@ -73,3 +74,15 @@ def test_a_closed_shape_may_start_anywhere_and_go_either_way(name, corners, rng)
     for _ in range(12):
         path = np.roll(outline, rng.integers(corners), axis=0)[:: rng.choice([1, -1])]
         assert recognizer.classify(perform(np.r_[path, path[:1]], rng).points).name == name
+
+
+@pytest.mark.parametrize(("start", "step"), [(400.25, 1), (0.5, 0.0008)])
+def test_a_tap_that_slides_at_fractional_places_is_no_swipe(start, step):
+    session, taps = Session(GesturePack.builtin("swipes"), None, streams=False), []
+    session.on_tap.append(taps.append)
+    session.begin_stroke()
+    for i in range(12):
+        session.push((start + i * step, start), i / 120)
+    session.end_stroke()
+    assert not any(each.accepted for t in (0.1, 0.6) for each in session.update(t))
+    assert len(taps) == 1

@@ -49,6 +49,15 @@ def test_it_does_not_matter_how_the_fingers_are_placed(pack, name, turn):
     assert Game(pack).play(touches(*fingers(name, turn, 300 + 500j)), per_frame=2) == [name]
 
 
+def test_a_pinch_may_be_three_times_as_wide_unless_its_fingers_land_apart(pack):
+    pack.remove("pinch")
+    pack.add("pinch", [each / 2 for each in fingers("pinch")], times=[T / 4, T / 4])
+    wide = [(each - 400) * 1.5 + 400 for each in fingers("pinch")]
+    assert Game(pack).play(touches(*wide), per_frame=2) == ["pinch"]
+    events = touches(*wide)[:1] + [Event(pygame.USEREVENT)] * 14 + touches(*wide)[1:]
+    assert sorted(Game(pack).play(events, per_frame=2)) == ["left", "right"]
+
+
 def test_a_thumb_may_keep_still_in_a_pinch(pack):
     thumb, game = finger([(260, 400)], 1), Game(pack)
     assert game.play([thumb[0], *finger(np.c_[540 - 200 * T, 400 + 0 * T]), thumb[-1]]) == ["pinch"]

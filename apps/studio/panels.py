@@ -37,7 +37,7 @@ USES: dict[Use, pygame.Rect] = {
     use: pygame.Rect(STRICTNESS.left + 12 + 98 * i, STRICTNESS.bottom - 42, 94, 30)
     for i, use in enumerate(get_args(Use))
 }
-SERIOUS = ("confusable", "odd example", "takeover")
+SERIOUS = ("confusable", "odd example", "not found", "takeover")
 FIX_HEIGHT = 34
 
 

@@ -25,7 +25,7 @@ arcade:
   order: [v, circle, caret, zigzag, triangle, square, check, heart, star]
   combo_step: 5
   stages:
-  - {name: Monday night, news: Draw the golden shape in their way., song: lullaby, tempo: 92, tracks: 3,
+  - {name: Monday night, news: Draw the golden shape in their path., song: lullaby, tempo: 92, tracks: 3,
      light: [255, 225, 215], shapes: 3, gap: 1.3,
      arrivals: [walker, walker, walker, walker, walker, walker, walker, walker, walker, walker, walker, walker]}
   - {name: Tuesday night, news: Joggers are quick. Tap one to aim at them first., song: lullaby, tempo: 104, tracks: 5,

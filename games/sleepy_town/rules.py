@@ -109,7 +109,7 @@ class TownRules(Rules[TownSettings]):
             return "Draw a route out of Leopold's halo, and he will run along it."
         if self.spells:
             return "Lead the citizen across your spell."
-        return "Draw the golden shape on the ground in the citizen's way, from its dot."
+        return "Draw the golden shape on the ground in the citizen's path, from its dot."
 
     def step(self, dt: float) -> None:
         self._move_camera(dt)

@@ -34,6 +34,7 @@ def check(pack: GesturePack) -> Checkup:
     for kind in (likeness.confusable, likeness.odd_examples):
         findings += _worst_first(kind())
     if streams:
+        findings += streams.not_found()
         findings += _worst_first(streams.set_off()) + _worst_first(streams.inside())
     frame_ms = streams.frame_ms if streams else 0.0
     if (cost := max(likeness.stroke_ms * (pack.use != "no button"), frame_ms)) > BUDGET_MS / 2:

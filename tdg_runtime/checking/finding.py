@@ -5,7 +5,9 @@ from typing import Literal
 
 from tdg_runtime.packs.pack import GesturePack
 
-Kind = Literal["confusable", "odd example", "set off", "inside", "cost", "takeover", "closed"]
+Kind = Literal[
+    "confusable", "odd example", "not found", "set off", "inside", "cost", "takeover", "closed"
+]
 Fix = Literal["", "delete example", "button only", "any_start"]
 FIX_LABELS: dict[Fix, str] = {
     "delete example": "Delete the example",

@@ -10,6 +10,7 @@ from tdg_runtime.arrays import Floats
 from tdg_runtime.checking.finding import Finding, Fix
 from tdg_runtime.formats.streams import Samples
 from tdg_runtime.jobs import breathe
+from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.runtime import Runtime
 from tdg_runtime.session.events import Gesture
@@ -65,6 +66,21 @@ class StreamChecks:
                     fix=self._fix,
                 )
 
+    def not_found(self) -> Iterator[Finding]:
+        """A body's or a hand's moves that are missed even when an example is played back exactly."""
+        for name in self._pack if self._pack.device in ("skeleton", "hand") else ():
+            self._runtime.enable([name])
+            if not any(self._spot(_between_rests(each)) for each in self._pack.examples(name)[:3]):
+                yield Finding(
+                    "not found",
+                    (name,),
+                    f"“{name}” is not found with no button, even when it is made exactly as taught.",
+                    "It may move too little beside the others. Make it larger, or hold it as a pose.",
+                    1.0,
+                    fix=self._fix,
+                )
+        self._runtime.enable()
+
     def inside(self) -> Iterator[Finding]:
         """Gestures that are spotted within a performance of another gesture."""
         rng, containers = np.random.default_rng(0), dict[str, dict[str, bool]]()
@@ -102,6 +118,14 @@ class StreamChecks:
         self._played += float(stream.times[-1])
         runtime.end()
         return found + runtime.update(stream.times[-1])
+
+
+def _between_rests(example: Example) -> Samples:
+    points, clock, rest = example.points, example.clock, np.arange(1, 2 * RATE) / RATE
+    return Samples(
+        np.r_[rest, 2 + clock, 2 + clock[-1] + rest],
+        np.r_[points[[0] * len(rest)], points, points[[-1] * len(rest)]],
+    )
 
 
 def wandering(pack: GesturePack, seconds: float, rng: np.random.Generator) -> Samples:

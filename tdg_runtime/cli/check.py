@@ -31,7 +31,9 @@ def check(
         for finding in checkup.findings:
             print(f"{finding.problem}\n    {finding.advice}")
         for tip in checkup.tips:
-            print(f"Tip: {tip.problem}\n    {tip.advice} The option {tip.fix} allows that.")
+            print(
+                f"Tip: {tip.problem}\n    {tip.advice} The options any_start and any_direction allow that."
+            )
         print(f"Findings: {len(checkup.findings) or 'none'}.")
         if any(finding.fix == "button only" for finding in checkup.findings):
             print("If your game draws with a button, say so in the studio or with --use button.")

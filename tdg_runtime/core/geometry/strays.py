@@ -14,6 +14,9 @@ FEWEST = 8  # samples; in a shorter stroke, every sample may be a real corner
 # diagonals of the other samples' bounding box. Nearer, it may be a long side that arrived as one
 # step. Further, the other samples may be only the tremble before a flick.
 END_NEAREST, END_FURTHEST = 1.5, 8.0
+# Samples are a drawn shape, and not the start of a line, if there are this many and their ends are
+# closer together than this share of their length.
+SHAPE_SAMPLES, SHAPE_GAP = 16, 0.8
 
 
 def may_have_stray(path: Path) -> bool:
@@ -37,9 +40,11 @@ def is_stray(stroke: Matrix, i: int) -> bool:
     if len(stroke) < FEWEST:
         return False
     if i == 0:
-        return _is_far_from(stroke[1:], distance(stroke[0], stroke[1]))
+        return _is_far_from(stroke[1:], distance(stroke[0], stroke[1]), False)
     if i == last:
-        return _is_far_from(stroke[:last], distance(stroke[last], stroke[last - 1]))
+        rest, gap = stroke[:last], distance(stroke[0], stroke[last - 1])
+        shape = last >= SHAPE_SAMPLES and gap < SHAPE_GAP * length_of(rest)
+        return _is_far_from(rest, distance(stroke[last], stroke[last - 1]), shape)
     out = min(distance(stroke[i - 1], stroke[i]), distance(stroke[i], stroke[i + 1]))
     if not distance(stroke[i - 1], stroke[i + 1]) < RETURN * out:
         return False
@@ -47,14 +52,16 @@ def is_stray(stroke: Matrix, i: int) -> bool:
     return out > ABRUPT * max(_longest_step(before), _longest_step(after))
 
 
-def _is_far_from(rest: Matrix, step: float) -> bool:
+def _is_far_from(rest: Matrix, step: float, after_a_shape: bool) -> bool:
     """Whether an end sample that is `step` away from the `rest` of its stroke is a stray.
 
-    Touch screens often give most of a line as its first step, so the rest must be longer than it.
+    Touch screens often give most of a line as its first step, so the rest must be longer than it,
+    unless the step comes `after_a_shape`.
     """
     reach = diagonal(rest)
     far = END_NEAREST * reach < step < END_FURTHEST * reach
-    return far and ABRUPT * _longest_step(rest) < step < length_of(rest)
+    abrupt = ABRUPT * _longest_step(rest) < step
+    return far and abrupt and (after_a_shape or step < length_of(rest))
 
 
 def _longest_step(points: Matrix) -> float:

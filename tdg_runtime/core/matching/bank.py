@@ -91,7 +91,7 @@ class Bank:
     _query_corners: float = 1.0
     _bounds: LaneVector
     _scales: LaneVector
-    _surcharges: LaneVector
+    _penalties: LaneVector
     _scores: LaneVector
     _row: LaneVector
     _radius: int
@@ -115,7 +115,7 @@ class Bank:
         self.handicaps, self.slacks = new(self, LaneVector, blocks), new(self, LaneVector, blocks)
         self._sizes, self._bounds = new(self, LaneVector, blocks), new(self, LaneVector, blocks)
         self._corners = new(self, LaneVector, blocks)
-        self._scales, self._surcharges = (
+        self._scales, self._penalties = (
             new(self, LaneVector, blocks),
             new(self, LaneVector, blocks),
         )
@@ -192,7 +192,7 @@ class Bank:
 
     def penalty(self, template: int) -> float:
         """The part of its `score` that is for posture and size."""
-        return self._surcharges[template // WIDTH][template % WIDTH]
+        return self._penalties[template // WIDTH][template % WIDTH]
 
     def _begin(self, handicaps: LaneVector, query: Query) -> None:
         self._weights, self._query_corners = handicaps, self._corners_of(query)
@@ -213,7 +213,7 @@ class Bank:
             self._bounds[block] = splat(FAR)
             return
         weight = if_less(score_factor, FAR, score_factor, 1.0)
-        scale, penalty = weight * (1 / query.steps), self._surcharge(query, block) * weight
+        scale, penalty = weight * (1 / query.steps), self._penalty(query, block) * weight
         if self._method.corrected:
             ratio = self._corners[block] / self._query_corners
             scale *= correction(query.outline, self._outlines[block])
@@ -228,21 +228,21 @@ class Bank:
         if self.lines.present:  # a line's bound is its score
             bound = if_less(0.0, self.lines.flags[block], self.lines.scores(block) * weight, bound)
         self._bounds[block] = if_less(score_factor, FAR, bound + penalty, FAR)
-        self._scales[block], self._surcharges[block] = scale, penalty
+        self._scales[block], self._penalties[block] = scale, penalty
 
     def _score(self, query: Query, block: int, limit: float) -> Lanes:
         """Needs `_bound` first. A lane that cannot score under `limit` may get FAR."""
         bound = self._bounds[block]
         if not (self._method.elastic and any_less(bound, limit)):
             return bound if not self._method.elastic else splat(FAR)
-        scale, penalty = self._scales[block], self._surcharges[block]
+        scale, penalty = self._scales[block], self._penalties[block]
         allowed = if_less(bound, limit, (splat(limit) - penalty) / scale, -1.0)
         allowed = if_less(0.0, self.lines.flags[block], -1.0, allowed)
         cost = warp(query.features, self._features[block], self._radius, allowed, self._row)
         scores = if_less(if_less(bound, limit, cost, FAR), FAR, cost * scale + penalty, FAR)
         return if_less(0.0, self.lines.flags[block], bound, scores)
 
-    def _surcharge(self, query: Query, block: int) -> Lanes:
+    def _penalty(self, query: Query, block: int) -> Lanes:
         """The penalty for a different posture, and for a size outside the template's slack."""
         size = self._sizes[block] - query.size
         excess = maximum(maximum(size, size * -1) - self.slacks[block], 0.0)

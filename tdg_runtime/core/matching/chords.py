@@ -34,6 +34,8 @@ X, Y, SPREAD, TURN = range(4)
 # Fingers spread over this many times as wide as the example's are taken for two players'. Lower
 # rejects large hands.
 WIDEST = 2.2
+# Two players seldom land within this many seconds of each other, so such fingers may be wider apart.
+AS_ONE_HAND, WIDEST_AS_ONE = 0.08, 4.0
 # Over this many times as wide, the input and the example must be in different units, so WIDEST does
 # not apply.
 OTHER_UNIT = 20.0
@@ -93,6 +95,8 @@ class Chords:
     _centre: Vector
     _facts: Matrix
     """A row for each chord, and a last one for the query: finger count, widest radius and stiffness."""
+    _widest: float = 0.0
+    """How many times as wide as an example the query may be."""
 
     def __init__(self, owner: Owner, capacity: int) -> None:
         space = Space(self, Device(self, tdg.DEVICE_GENERIC, TURN + 1))
@@ -111,6 +115,7 @@ class Chords:
         facts[0] = 0
         if not 1 < fingers <= MOST_FINGERS:
             return
+        self._widest = WIDEST_AS_ONE if _landing_gap(times, breaks) <= AS_ONE_HAND else WIDEST
         widest, narrowest, turn = 0.0, math.inf, 0.0
         for moment in range(MOMENTS):
             radius = self._place_fingers(times, points, breaks, moment / (MOMENTS - 1))
@@ -136,7 +141,7 @@ class Chords:
 
     def score(self, chord: int) -> float:
         own, query = self._facts[chord], self._facts[len(self.templates)]
-        one_hand = not WIDEST * own[1] < query[1] < OTHER_UNIT * own[1]
+        one_hand = not self._widest * own[1] < query[1] < OTHER_UNIT * own[1]
         fits = (
             0 < query[0] == own[0]
             and one_hand
@@ -174,6 +179,16 @@ class Chords:
             a, b = self._before[finger], self._places[finger]
             along, across = along + a[X] * b[X] + a[Y] * b[Y], across + a[X] * b[Y] - a[Y] * b[X]
         return math.atan2(across, along)
+
+
+def _landing_gap(times: Vector, breaks: Ints) -> float:
+    """Seconds from the first finger's landing to the last one's."""
+    if not len(times):
+        return 0.0
+    first = last = times[0]
+    for i in range(len(breaks)):
+        first, last = min(first, times[breaks[i]]), max(last, times[breaks[i]])
+    return last - first
 
 
 def _index_at(times: Vector, t: float) -> float:

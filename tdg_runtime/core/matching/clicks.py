@@ -9,7 +9,7 @@ from tdg_runtime.core.machine import Matrix
 
 # Pixels that a click may move. Higher swallows small strokes; lower takes slipped clicks for swipes.
 WOBBLE = 24.0
-CLICK_POINTS = 8  # a stroke with more points is no click, unless it is known to be in pixels
+CLICK_POINTS = 8  # a stroke with more points is no click, unless it came from a live pointer
 NORMALISED = 2.0  # coordinates up to this are assumed to be fractions of the screen, not pixels
 # When the unit is unknown, a click's distance from the origin hints at the screen's size. A click
 # may move by this share of that distance:
@@ -24,7 +24,9 @@ def is_click(config: Config, points: Matrix, shortest_example: float, live: bool
     """Always False if `min_size` is set. A `live` stroke came from a device, so integers are pixels."""
     if config.device != tdg.DEVICE_POINTER or config.min_size or not len(points):
         return False
-    brief = len(points) <= CLICK_POINTS or (live and _whole(points))
+    # Gestures under 2 units long that are made far from the origin are in a game's world, not on a screen.
+    in_a_world = shortest_example <= NORMALISED < math.sqrt(dot(points[0], points[0]))
+    brief = len(points) <= CLICK_POINTS or (live and (_whole(points) or not in_a_world))
     return brief and length_of(points) <= longest_click(points, shortest_example, live)
 
 
