@@ -5,6 +5,7 @@ was chosen on.
 """
 
 import ctypes
+import gc
 import json
 import os
 import shutil
@@ -85,7 +86,7 @@ def in_python(pack: GesturePack, rows: np.ndarray, feature: Feature) -> list[flo
     began = perf_counter()
     runtime, costs = Runtime(pack), [perf_counter() - began]
     recognizer, taught, first = Recognizer(pack), pack.copy(), 0
-    for i, (action, t, *point) in enumerate(rows.tolist()):
+    for i, (action, t, *point) in enumerate(map(np.ndarray.tolist, rows)):
         first, began = i if action == PRESS else first, perf_counter()
         if not feature.drawn:
             runtime.push(point, t)
@@ -110,7 +111,7 @@ def in_pygame(pack: GesturePack, rows: np.ndarray, feature: Feature) -> list[flo
     gestures = GestureInput(pack, continuous=not feature.drawn, clock=clock)
     costs, taught = [perf_counter() - began], pack.copy()
     kinds = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP)
-    for action, clock.now, *point in rows.tolist():
+    for action, clock.now, *point in map(np.ndarray.tolist, rows):
         held = (action == MOVE, 0, 0)
         event = pygame.event.Event(kinds[int(action)], pos=point, button=1, buttons=held)
         began = perf_counter()
@@ -149,7 +150,7 @@ def over_osc(pack: GesturePack, rows: np.ndarray, feature: Feature) -> list[floa
     with running_bridge(pack) as (_, inbox, outbox):
         costs = [perf_counter() - began]
         outbox.send(packet("/tdg/watch", int(feature.extra == "progress")))
-        for action, t, *point in rows.tolist():
+        for action, t, *point in map(np.ndarray.tolist, rows):
             messages = [packet("/tdg/point", "pen", round(t * 1000), *point)]
             if action == PRESS:
                 messages.insert(0, packet("/tdg/stroke/begin", "pen"))
@@ -180,6 +181,7 @@ PLAYERS: dict[str, Player] = {
 
 
 def through(interface: str, data: Path) -> Iterator[Result]:
+    gc.freeze()  # this program's own libraries would make each full collection take 35 ms
     for size in SIZES:
         pack, title = enlarged(people(data)[1].examples, size), f"{interface}, {size} examples"
         for feature in FEATURES:
@@ -209,7 +211,7 @@ def command_line(data: Path) -> Iterator[Result]:
             for command in (
                 ("replay", path, stream),
                 ("check", path),
-                ("prune", path, "--out", Path(folder) / "pruned.yaml", "--force"),
+                ("prune", path, "--keep", 1, "--out", Path(folder) / "pruned.yaml", "--force"),
                 ("export", path, "--out", out, "--force"),
                 ("import", out, "--out", Path(folder) / "imported.yaml", "--force"),
             ):

@@ -75,7 +75,7 @@ class StreamChecks:
                     "not found",
                     (name,),
                     f"“{name}” is not found with no button, even when it is made exactly as taught.",
-                    "It may move too little beside the others. Make it larger, or hold it as a pose.",
+                    "It moves too little beside the others, or tracking jumped. Record it again, larger.",
                     1.0,
                     fix=self._fix,
                 )

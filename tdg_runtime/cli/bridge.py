@@ -1,3 +1,4 @@
+import gc
 import logging
 import signal
 from collections import deque
@@ -103,6 +104,7 @@ def bridge(
             console.print(
                 "Examples recorded over OSC will last until it stops; --examples FILE keeps them."
             )
+        gc.freeze()  # or a full collection would go over the libraries, and hold up input for 10 ms
         with closing(running.recorder), suppress(KeyboardInterrupt):
             console.print(
                 f"Listening on {host}:{port} for {len(packs.pack)} gestures, and sending to "

@@ -88,10 +88,11 @@ namespace Tdg
         bool ReadRecorded()
         {
             var yaml = Path.ChangeExtension(recordedPath, ".yaml");
+            var known = recorded ?? PackFile.Empty();
             recorded = PackFile.Empty(pack.Device, pack.YUp);
             try
             {
-                var found = File.Exists(recordedPath) ? PackFile.Parse(File.ReadAllText(recordedPath))
+                var found = File.Exists(recordedPath) ? known.Reread(recordedPath)
                     : File.Exists(yaml) ? RecordedYaml.Parse(File.ReadAllText(yaml)) : recorded;
                 if (found.Dimensions != 0 && pack.Dimensions != 0 && found.Dimensions != pack.Dimensions)
                     throw new InvalidDataException("They do not fit the pack.");

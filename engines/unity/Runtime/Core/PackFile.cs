@@ -24,6 +24,7 @@ namespace Tdg
         readonly Dictionary<string, List<Samples>> examples = new Dictionary<string, List<Samples>>();
         readonly Dictionary<string, long> options = new Dictionary<string, long>();
         readonly JObject document;
+        string fileText;
 
         PackFile(JObject parsed)
         {
@@ -85,6 +86,15 @@ namespace Tdg
             ((JObject)document["options"])?.Remove(gesture);
         }
 
+        /// <summary>This pack if the file has not changed since it was read or saved, as parsing takes frames.</summary>
+        public PackFile Reread(string path)
+        {
+            var text = File.ReadAllText(path);
+            var found = text == fileText ? this : Parse(text);
+            found.fileText = text;
+            return found;
+        }
+
         public string ToJson()
         {
             document.Remove("end");
@@ -95,13 +105,15 @@ namespace Tdg
         /// <summary>The file is replaced in one step, so a failure leaves the old one whole.</summary>
         public void Save(string path)
         {
-            var draft = path + ".tmp";
+            string draft = path + ".tmp", text = ToJson();
+            fileText = null;
             Directory.CreateDirectory(Path.GetDirectoryName(Path.GetFullPath(path)));
             try
             {
-                File.WriteAllText(draft, ToJson());
+                File.WriteAllText(draft, text);
                 if (File.Exists(path)) File.Replace(draft, path, null);
                 else File.Move(draft, path);
+                fileText = text;
             }
             finally { File.Delete(draft); }
         }

@@ -100,11 +100,12 @@ func _save_and_learn() -> bool:
 ## It is also called before each change, since another node may share the file.
 func _read_recorded() -> bool:
 	var yaml := _recorded_path.get_basename() + ".yaml"
+	var known := recorded
 	recorded = PackFile.new()
 	recorded.document.merge({"device": pack.document.device, "y_axis": pack.document.y_axis}, true)
 	var found := recorded
 	if FileAccess.file_exists(_recorded_path):
-		found = PackFile.read(_recorded_path)
+		found = PackFile.read(_recorded_path, known)
 	elif FileAccess.file_exists(yaml):
 		found = RecordedYaml.read(yaml, _yaml_is_in_godot_axes)
 	if found.problem or (found.dimensions and pack.dimensions and found.dimensions != pack.dimensions):

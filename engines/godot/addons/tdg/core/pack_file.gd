@@ -23,6 +23,8 @@ var dimensions := 0
 ## For each gesture, its examples as [method samples_of] gives them.
 var examples := {}
 var ordinary := []
+## The file's text when it was last read or saved, or "" if a save has failed since.
+var file_text := ""
 
 
 ## The file that a GestureBridge's pack means. A YAML pack is read from its JSON copy.
@@ -34,12 +36,16 @@ static func path_of(pack: String) -> String:
 	return pack if "." in pack else BUILT_IN % pack
 
 
-static func read(path: String) -> Self:
+## Returns [param known] if the file has not changed since that was read or saved, as parsing takes frames.
+static func read(path: String, known: Self = null) -> Self:
 	var pack := Self.new()
 	var json := JSON.new()
+	pack.file_text = FileAccess.get_file_as_string(path) if FileAccess.file_exists(path) else ""
+	if known and known.file_text and known.file_text == pack.file_text:
+		return known
 	if not FileAccess.file_exists(path):
 		pack.problem = "There is no such file."
-	elif json.parse(FileAccess.get_file_as_string(path)) != OK:
+	elif json.parse(pack.file_text) != OK:
 		pack.problem = "Line %d is not JSON: %s" % [json.get_error_line() + 1, json.get_error_message()]
 	else:
 		pack.take(json.data)
@@ -131,12 +137,14 @@ func save(path: String) -> String:
 	document.end = "end"
 	var text := JSON.stringify(document, " ", false) + "\n"
 	var draft := path + ".tmp"
+	file_text = ""
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	var file := FileAccess.open(draft, FileAccess.WRITE)
 	if file:
 		file.store_string(text)
 		file.close()
 		if FileAccess.get_file_as_string(draft) == text and DirAccess.rename_absolute(draft, path) == OK:
+			file_text = text
 			return ""
 		DirAccess.remove_absolute(draft)
 	return "%s: Could not save. Is the disk full, or the folder read-only?" % path
