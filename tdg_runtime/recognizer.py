@@ -97,7 +97,7 @@ class Recognizer:
         return self._session.guesses(core.progress_of(self._handle, self._source, *arguments))
 
     def _drawing(self, points: Points) -> tuple[Any, int, Any, int]:
-        if type(points) is np.ndarray and points.shape[1:] == self._row and points.dtype is _FLOAT:
+        if type(points) is np.ndarray and points.shape[1:] == self._row and points.dtype == _FLOAT:
             # The usual case, which needs no copy.
             return (
                 pointer(np.ascontiguousarray(points)),

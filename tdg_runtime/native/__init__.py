@@ -58,6 +58,19 @@ def pointer(array: Any) -> Any:
     return array.ctypes
 
 
+def unchecked(function: Any) -> Any:
+    """The same function of `core`, for numbers that are already `c_int64` and `c_double`.
+
+    It saves a third of a call's cost, which matters for those that are made for every sample.
+    """
+    if INTERPRETED:
+        numbers = (ctypes.c_int64, ctypes.c_double)
+        return lambda *given: function(*(x.value if isinstance(x, numbers) else x for x in given))
+    bare = ctypes.cast(function, type(function))
+    bare.restype = ctypes.c_int64
+    return bare
+
+
 def _interpret(function: Callable[..., Any], *arguments: Any) -> Any:
     try:
         with np.errstate(all="ignore"):

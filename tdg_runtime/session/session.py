@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from tdg_runtime.core import interface as tdg
 from tdg_runtime.errors import InputError, PackError
 from tdg_runtime.jobs import breathe
-from tdg_runtime.native import check, core, pointer
+from tdg_runtime.native import check, core, pointer, unchecked
 from tdg_runtime.packs.examples import Points, as_example, check_dimensions
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.session.config import allowance, budget_seconds, config_for
@@ -33,7 +33,7 @@ _TAPS: dict[int, Any] = {
     tdg.EVENT_DOUBLE_TAP: "double_tap",
     tdg.EVENT_LONG_PRESS: "long_press",
 }
-_push, _update = core.push, core.update
+_push, _update = unchecked(core.push), unchecked(core.update)
 
 
 class Session:
@@ -83,6 +83,8 @@ class Session:
         self.learned = LearnedPack(self.handle, GesturePack(pack.device), self.dimensions)
         self.numbers = SourceNumbers(self.handle)
         self._as_bytes = struct.Struct(f"{self.dimensions}d").pack
+        self._source = ctypes.c_int64()  # these three are reused for each call's arguments
+        self._time, self._spent = ctypes.c_double(), ctypes.c_double()
         self._event, self._stats = tdg.Event(), tdg.Stats()
         self._found: list[Gesture] = []
         self._upload: Iterator[bool] | None = None
@@ -126,8 +128,9 @@ class Session:
         began = perf_counter()
         try:
             data = self._as_bytes(*(point.tolist() if type(point) is np.ndarray else point))
-            code = _push(self.handle, self.numbers[source], t, data)
-        except (TypeError, OverflowError, struct.error, ctypes.ArgumentError) as error:
+            self._source.value, self._time.value = self.numbers[source], t
+            code = _push(self.handle, self._source, self._time, data)
+        except (TypeError, OverflowError, struct.error) as error:
             raise self._unusable(point, error) from None
         if code:
             self._check_sources(code)
@@ -174,8 +177,9 @@ class Session:
             self._upload_until(began + self._allowance / 2)
             spent = perf_counter() - began
         try:
-            waiting = _update(self.handle, t, spent)
-        except (TypeError, ctypes.ArgumentError):
+            self._time.value, self._spent.value = t, spent
+            waiting = _update(self.handle, self._time, self._spent)
+        except (TypeError, OverflowError):
             waiting = tdg.ERROR_ARGUMENT
         found = self._deliver(waiting, t) if waiting or self._changing or self._found else []
         self._used = perf_counter() - began
