@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tdg_runtime.checking.finding import Finding
+from tdg_runtime.jobs import breathe
 from tdg_runtime.packs.geometry import Path
 from tdg_runtime.packs.pack import GesturePack
 
@@ -14,6 +15,7 @@ FLATTEST = 0.2  # least ratio of narrow to wide spread; a flatter path only goes
 
 def closed_shapes(pack: GesturePack) -> Iterator[Finding]:
     for name in pack if pack.device == "pointer" and pack.dimensions == 2 else ():
+        breathe()
         strokes = pack.examples(name)[0].strokes
         if len(strokes) > 1 or pack.options(name).any_start:
             continue

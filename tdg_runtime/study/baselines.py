@@ -23,6 +23,10 @@ GOLDEN = (5**0.5 - 1) / 2
 SEARCHED, FINEST = np.radians(45), np.radians(2)  # $1's turn each way, and where it stops searching
 CLOUD = 32  # points, for $P
 CLOUD_STARTS = np.arange(0, CLOUD, int(CLOUD**0.5))
+CLOUD_ORDERS = (
+    np.arange(CLOUD)[:, None] + CLOUD_STARTS
+)  # the point that each start matches at each step
+TAKEN = 2**31 - 1  # larger than any gap
 # As the dissertation ran them: 16 points, and a warping window of 2. A threshold saves learning one.
 PENNY_PINCHER: dict[str, Any] = {
     "matcher": "penny-pincher",
@@ -92,21 +96,30 @@ def dollar_p(pack: GesturePack) -> Distances:
         return np.asarray(points / size, np.complex64)
 
     templates = _templates(pack, prepared).T.copy()
-    searches = 2 * len(CLOUD_STARTS) * templates.shape[1]  # each way, from each start
-    columns, numbers = np.arange(searches), np.arange(CLOUD, dtype=np.int32)[:, None]
+    xs, ys, count = templates.real.copy(), templates.imag.copy(), templates.shape[1]
+    numbers = np.arange(CLOUD, dtype=np.int32)[:, None, None]
+    weights = (1 - np.arange(CLOUD, dtype=np.float32) / CLOUD) / CLOUD / 1e6
+    # All searches run side by side: from each start, each way round, for each template.
+    searches = np.arange(len(CLOUD_STARTS) * 2 * count)
+    taken, offered = np.empty((2, CLOUD, len(searches)), np.int32)
+    nearest, ways = np.empty_like(taken), np.empty((CLOUD, CLOUD, 2 * count), np.int32)
+    across, down = np.empty((2, CLOUD, CLOUD, count), np.float32)
 
     def distances(stroke: Example) -> Singles:
-        gaps = abs(prepared(stroke)[:, None, None] - templates)
-        # A gap in millionths, with the point's number in its low bits: one minimum finds both.
-        whole = (gaps * 1e6).astype(np.int32) * CLOUD
-        ways = np.concatenate([whole + numbers, whole.swapaxes(0, 1) + numbers], axis=2)
-        taken, totals = np.zeros((CLOUD, searches), np.int32), np.zeros(searches)
-        for step in range(CLOUD):
-            offered = ways[(CLOUD_STARTS + step) % CLOUD].swapaxes(0, 1).reshape(CLOUD, -1)
-            nearest = np.maximum(offered, taken, out=offered).min(axis=0)
-            taken[nearest & (CLOUD - 1), columns] = np.iinfo(np.int32).max
-            totals += nearest * (1 - step / CLOUD)
-        return np.asarray(totals.reshape(-1, templates.shape[1]).min(axis=0) / CLOUD / 1e6, "f")
+        points = prepared(stroke)[:, None, None]
+        np.square(np.subtract(points.real, xs, out=across), out=across)
+        np.square(np.subtract(points.imag, ys, out=down), out=down)
+        gaps = np.sqrt(np.add(across, down, out=across), out=across)
+        # A gap in millionths, with the free point's number in its low bits: one minimum finds both.
+        ways[..., :count] = np.multiply(gaps, 1e6, out=gaps)
+        ways[..., count:] = ways[..., :count].swapaxes(0, 1)
+        np.add(np.multiply(ways, CLOUD, out=ways), numbers, out=ways)
+        taken.fill(0)
+        for step, matched in enumerate(CLOUD_ORDERS):
+            ways.take(matched, 1, offered.reshape(CLOUD, -1, 2 * count), "wrap")
+            np.minimum.reduce(np.maximum(offered, taken, out=offered), out=nearest[step])
+            taken.put((nearest[step] & (CLOUD - 1)) * len(searches) + searches, TAKEN)
+        return np.asarray((weights @ nearest.astype(np.float32)).reshape(-1, count).min(axis=0))
 
     return distances
 
@@ -115,9 +128,10 @@ def published(settings: dict[str, Any]) -> Matcher:
     """Our core with the dissertation's settings. Strokes are joined, and gestures have no options."""
 
     def matcher(pack: GesturePack) -> Distances:
-        plain = GesturePack(pack.device, y_axis=pack.y_axis).with_examples(
-            (name, Example((each.points,))) for name in pack for each in pack.examples(name)
-        )
+        plain = GesturePack(pack.device, y_axis=pack.y_axis)
+        for name in pack:
+            for each in pack.examples(name):
+                plain.add_checked(name, Example((each.points,)))
         recognizer = Recognizer(plain, **settings)
         return lambda stroke: recognizer.distances(stroke.points)
 

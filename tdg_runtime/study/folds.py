@@ -3,12 +3,12 @@
 Every recogniser gets the same examples and the same trials, so their figures can be compared.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from tdg_runtime.arrays import Ints
+from tdg_runtime.arrays import Ints, Singles
 from tdg_runtime.errors import InputError
 from tdg_runtime.packs.examples import Example
 from tdg_runtime.packs.pack import GesturePack
@@ -32,13 +32,30 @@ class Score(NamedTuple):
     accuracy: float
 
 
+class DistanceTables:
+    """Works out each distance from some pools' strokes to the trials once, for all their folds."""
+
+    def __init__(self, pack: GesturePack, pools: Iterable["Folds"], trials: Sequence[Attempt]):
+        place = {name: i for i, name in enumerate(pack)}
+        strokes = (each for folds in pools for each in folds.pool)
+        self._strokes, self._trials = sorted(strokes, key=lambda each: place[each.gesture]), trials
+        self._pack = pack.with_examples((each.gesture, each.example) for each in self._strokes)
+
+    def of(self, matcher: Matcher) -> dict[Attempt, Singles]:
+        if not self._strokes:
+            return {}
+        distances = matcher(self._pack)
+        table = np.array([distances(each.example) for each in self._trials]).T
+        return dict(zip(self._strokes, table, strict=True))
+
+
 class Folds:
     """A pool of strokes, from which examples are taken in turn. Shuffle it first."""
 
     def __init__(self, pack: GesturePack, pool: Sequence[Attempt], trials: Sequence[Attempt]):
         self._numbers = {name: i for i, name in enumerate(pack)}
         self.pool = sorted(pool, key=lambda each: self._numbers[each.gesture])
-        self._pack, self._trials = pack, trials
+        self._trials = trials
         self._owners, self._truth = (
             np.array([self._numbers[each.gesture] for each in own], int)
             for own in (self.pool, trials)
@@ -60,11 +77,9 @@ class Folds:
     def labelled(self, choice: Sequence[int] | Ints) -> list[tuple[str, Example]]:
         return [(self.pool[i].gesture, self.pool[i].example) for i in choice]
 
-    def by_distance(self, matcher: Matcher) -> Namer:
-        """Each distance is worked out once, for all folds."""
-        distances = matcher(self._pack.with_examples(self.labelled(range(len(self.pool)))))
-        apart = np.array([distances(each.example) for each in self._trials])
-        return lambda choice: self._owners[choice][apart[:, choice].argmin(axis=1)]
+    def by_distance(self, distances: Mapping[Attempt, Singles]) -> Namer:
+        apart = np.array([distances[each] for each in self.pool])
+        return lambda choice: self._owners[choice][apart[choice].argmin(axis=0)]
 
     def by_training(self, train: Trainer) -> Namer:
         def name_all(choice: Ints) -> Ints:

@@ -12,7 +12,7 @@ from tdg_runtime.packs.examples import Example
 from tdg_runtime.study import baselines
 from tdg_runtime.study.corpus import Attempt, Corpus, Track
 from tdg_runtime.study.effects import estimate
-from tdg_runtime.study.folds import SIZES, Folds, Namer, Trainer
+from tdg_runtime.study.folds import SIZES, DistanceTables, Folds, Trainer
 from tdg_runtime.study.tables import Table
 
 ANY = "(any)"
@@ -98,32 +98,34 @@ class RecognizerTests:
         others = [each for who, all_ in self._own.items() if who != participant for each in all_]
         anyones = folds(self._of_each_gesture(others, SIZES[-1]))
         pools = {("own", name): each for name, each in own.items()} | {("others", ANY): anyones}
-        for (whose, trained), each in pools.items():
-            self.by_examples += (
-                {"participant": participant, "examples_by": whose, "trained_on": trained}
-                | {"tested_on": score.condition}
-                | {"examples": score.examples, "accuracy": score.accuracy}
-                for score in (each.scores(each.by_distance(baselines.ours)) if each.sizes else ())
-            )
+        ours = DistanceTables(self._corpus.pack, pools.values(), trials).of(baselines.ours)
+        self.by_examples += (
+            {"participant": participant, "examples_by": whose, "trained_on": trained}
+            | {"tested_on": score.condition, "examples": score.examples, "accuracy": score.accuracy}
+            for (whose, trained), each in pools.items()
+            for score in each.scores(each.by_distance(ours))
+        )
         calm = [each for each in others if each.condition == self._calmest[each.participant]]
         depth = max([FEW_OTHERS, *own[calmest].sizes])
-        self._compare(participant, "own", own[calmest])
-        self._compare(participant, "others", folds(self._of_each_gesture(calm, depth)))
-
-    def _compare(self, participant: str, whose: str, folds: Folds) -> None:
-        if not folds.sizes:
-            return
-        if not self._timed or len(folds.sizes) > len(self._timed.sizes):
-            self._timed = folds
-        namers: dict[str, Namer] = {
-            **{name: folds.by_distance(each) for name, each in self._matchers.items()},
-            **{name: folds.by_training(each) for name, each in self._trainers.items()},
-        }
-        self.compared += (
-            {"participant": participant, "recognizer": name, "examples_by": whose} | score._asdict()
-            for name, namer in namers.items()
-            for score in folds.scores(namer)
+        self._compare(
+            participant, {"own": own[calmest], "others": folds(self._of_each_gesture(calm, depth))}
         )
+
+    def _compare(self, participant: str, pools: dict[str, Folds]) -> None:
+        pools = {whose: folds for whose, folds in pools.items() if folds.sizes}
+        tables = DistanceTables(self._corpus.pack, pools.values(), self._own[participant])
+        distances = {name: tables.of(each) for name, each in self._matchers.items()}
+        for whose, folds in pools.items():
+            if not self._timed or len(folds.sizes) > len(self._timed.sizes):
+                self._timed = folds
+            namers = {name: folds.by_distance(each) for name, each in distances.items()}
+            namers |= {name: folds.by_training(each) for name, each in self._trainers.items()}
+            self.compared += (
+                {"participant": participant, "recognizer": name, "examples_by": whose}
+                | score._asdict()
+                for name, namer in namers.items()
+                for score in folds.scores(namer)
+            )
 
     def _time(self, folds: Folds) -> None:
         strokes = [each.example for each in self._sample(folds.pool, TIMED_STROKES)]
