@@ -205,6 +205,28 @@ def test_recorded_input_replays_to_the_same_gestures(start_bridge, peer, tmp_pat
     ] == sent
 
 
+@pytest.mark.parametrize("held", [False, True])
+@pytest.mark.parametrize("told", ["/tdg/player", "/tdg/body", "/tdg/enable"])
+def test_a_replay_knows_what_the_bridge_was_told(start_bridge, peer, tmp_path, told, held):
+    pack = pack_of("zigzag")
+    pack.add("twin", shape("zigzag") * (1, 0.9))
+    bridge, (times, places) = start_bridge(pack, record=tmp_path), stream("zigzag", pause=0)
+    peer.send(*[message("/tdg/enable", "twin")] * (told == "/tdg/enable"))
+    peer.send(*[message("/tdg/player", "a", 0.0, 1)] * (told == "/tdg/player"))
+    peer.send(*[message("/tdg/stroke/begin", "a")] * held)
+    for t, (x, y) in zip(times.tolist(), places.tolist(), strict=True):
+        x = -x if told == "/tdg/player" else x
+        if told == "/tdg/body":
+            peer.send(message("/tdg/body", "a", 0.0, 900 * t, 0.0))
+            x += 900 * t
+        peer.send(message("/tdg/point", "a", round(t * 1000), x, y))
+    peer.send(*[message("/tdg/stroke/end", "a")] * held)
+    sent = peer.gestures(1)
+    bridge.recorder.close()
+    replayed = Rerun(Recording.load(*find_recordings(tmp_path))).events
+    assert [each.name for _, each in replayed] == sent
+
+
 def test_one_line_forwards_a_runtime(peer, town):
     runtime = Runtime(town)
     forward(runtime, f"localhost:{peer.port}")

@@ -9,8 +9,7 @@ from shapes import pack_of
 
 from tdg_games.kit.best_scores import BestScores
 from tdg_runtime import GesturePack
-from tdg_runtime.recording import Recording, Sheet, Stroke
-from tdg_runtime.recording.records import Display
+from tdg_runtime.recording import Body, Display, Recording, Sheet, Stroke, Turn
 
 STORED = Path(__file__).parent / "stored"
 
@@ -34,6 +33,7 @@ def test_a_recording_of_arcade():
     recording = Recording.load(STORED / "recording-2.tdg.jsonl")
     assert (recording.header.mode, recording.labels_leaned) == ("arcade", False)
     assert recording.all(Display) == [Display(0, (1920, 1080), 59.9, "touch")]
+    assert recording.records[1:3] == [Turn(0.1, "pen", 90, True), Body(0.2, "pen", [1, 2], 0)]
     assert [each.guided for each in recording.all(Stroke)] == [False, True]
 
 

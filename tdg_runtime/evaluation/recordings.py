@@ -11,7 +11,18 @@ from tdg_runtime.evaluation.scoring import Tally
 from tdg_runtime.formats.truth import Truth
 from tdg_runtime.packs.pack import GesturePack
 from tdg_runtime.recognizer import Recognizer
-from tdg_runtime.recording import Enabled, Gap, Prompt, PromptEnd, Recording, Review, Sample, Stroke
+from tdg_runtime.recording import (
+    Body,
+    Enabled,
+    Gap,
+    Prompt,
+    PromptEnd,
+    Recording,
+    Review,
+    Sample,
+    Stroke,
+    Turn,
+)
 from tdg_runtime.runtime import Runtime
 from tdg_runtime.session.events import Gesture, Match
 
@@ -72,10 +83,15 @@ class Rerun:
 
     def _classify(self, pack: GesturePack) -> Iterator[tuple[Stroke, Match | None]]:
         recognizer = Recognizer(pack, **self._recording.header.recognition)
+        turns: dict[str, tuple[float, bool]] = {}
         for record in self._recording.records:
             if isinstance(record, Enabled):
                 recognizer.enable(self._weights(record, pack))
+            elif isinstance(record, Turn):
+                turns[record.source] = record.heading, record.mirrored
             elif isinstance(record, Stroke) and record.drawn:
+                if turns:  # a stroke's points already allow for a `Body`
+                    recognizer.orient(*turns.get(record.source, ()))
                 yield record, recognizer.classify(record.example.strokes)
 
     def _spot(self, pack: GesturePack) -> Iterator[Delivery]:
@@ -87,6 +103,10 @@ class Rerun:
                 yield from idle_frames(runtime, last, record.t)
                 yield from (Delivery(record.t, each) for each in runtime.update(record.t))
                 runtime.enable(self._weights(record, pack))
+            elif isinstance(record, Turn):
+                runtime.orient(record.heading, record.mirrored, record.source)
+            elif isinstance(record, Body):
+                runtime.move_body(record.place, record.heading, record.source)
             elif isinstance(record, Gap) or (isinstance(record, Sample) and record.spotted):
                 yield from idle_frames(runtime, last, record.t)
                 if isinstance(record, Gap):

@@ -7,7 +7,7 @@ from pathlib import Path
 from tdg_runtime.errors import FileError
 from tdg_runtime.osc.pack_reloader import PackReloader
 from tdg_runtime.osc.tracks import Track
-from tdg_runtime.recording import Found, Gap, Recorder, Sample, Stroke
+from tdg_runtime.recording import Body, Enabled, Found, Gap, Recorder, Sample, Stroke, Turn
 from tdg_runtime.session.events import Gesture
 
 LARGEST_PART = 128 * 2**20  # bytes; a longer session goes on in a new file
@@ -26,6 +26,9 @@ class InputRecorder:
         self._folder, self._packs, self._log = folder, packs, log
         self._recorder: Recorder | None = None
         self._strokes, self._now = 0, 0.0
+        self._turns: dict[str, tuple[float, bool]] = {}
+        self._weights: dict[str, float] | None = None
+        """Both are as last written, since a new file must begin with them."""
         self._start()
 
     def sample(
@@ -39,6 +42,9 @@ class InputRecorder:
         if self._pack is not self._packs.taught and between_strokes and not teaching:
             self._guarded(self._start)
         if self._recorder:
+            if self._weights is not self._packs.enabled:
+                self._weights = self._packs.enabled
+                self._recorder.write(Enabled(t, self._weights))
             if track.stroke is None:
                 self._recorder.write(Sample(t, source, "hover", point, spotted=True))
             else:
@@ -46,6 +52,17 @@ class InputRecorder:
                     Sample(t, source, "move" if track.stroke.count > 1 else "press", point)
                 )
             self._now = max(self._now, t)
+
+    def turn(self, source: str, heading: float = 0, mirrored: bool = False) -> None:
+        before = self._turns.pop(source, (0, False))
+        if heading or mirrored:
+            self._turns[source] = heading, mirrored
+        if self._recorder and before != (heading, mirrored):
+            self._recorder.write(Turn(self._now, source, heading, mirrored))
+
+    def body(self, source: str, place: list[float] | None, heading: float = 0) -> None:
+        if self._recorder:
+            self._recorder.write(Body(self._now, source, place, heading))
 
     def gap(self, t: float, source: str) -> None:
         if self._recorder and math.isfinite(t):
@@ -101,6 +118,9 @@ class InputRecorder:
         self.close()
         if self._folder:
             self._recorder = Recorder(self._folder, self._pack, game="bridge")
+            self._weights = None
+            for source, turn in self._turns.items():
+                self._recorder.write(Turn(self._now, source, *turn))
             self._log(f"Recording to {self._recorder.path}")
 
     def _guarded(self, action: Callable[[], None]) -> None:

@@ -35,6 +35,8 @@ class PackReloader:
     ) -> None:
         self._log, self._watching = log, watch
         self._next: GesturePack | None = None
+        self.enabled: dict[str, float] | None = None
+        """The weights that the session has, or `None` if it looks for everything."""
         self._path = Path(pack) if pack and pack not in BUILTIN else None
         self.examples = examples or (self._path and self._path.with_suffix(".recorded.yaml"))
         self._stamps = self._read_stamps()
@@ -75,7 +77,8 @@ class PackReloader:
         if self.session:
             everything, known = self.only is None and not self.disabled, self.session.learned.taught
             weights = {name: weight for name, weight in self.weights.items() if name in known}
-            self.session.enable(None if everything else weights)
+            self.enabled = None if everything else weights
+            self.session.enable(self.enabled)
 
     def work_until(self, deadline: float) -> None:
         try:

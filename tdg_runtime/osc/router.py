@@ -77,6 +77,7 @@ class Router:
                 self.packs.session.move_body(place, heading, source)
         except InputError:
             raise Refused("unusable body") from None
+        self._recorder.body(source, place, heading)
         track.heard, track.carried = self.now, place is not None
 
     def begin(self, source: str) -> None:
@@ -130,6 +131,7 @@ class Router:
                 self.packs.session.orient(heading, mirrored, source)
         except InputError:
             raise Refused("cannot be turned") from None
+        self._recorder.turn(source, heading, mirrored)
         track.heard = self.now
 
     def confirm(self, name: str, source: str) -> None:
@@ -148,8 +150,10 @@ class Router:
             self._interrupt(source, track)
             if self.packs.session:
                 self.packs.session.orient(source=source)
+                self._recorder.turn(source)
                 if track.carried:
                     self.packs.session.move_body(None, source=source)
+                    self._recorder.body(source, None)
 
     def announce(self, gesture: Gesture) -> None:
         for listener in self.on_gesture:

@@ -8,6 +8,7 @@ from tdg_runtime.recording.reader import (
     load_recordings,
 )
 from tdg_runtime.recording.records import (
+    Body,
     Display,
     Enabled,
     End,
@@ -18,6 +19,7 @@ from tdg_runtime.recording.records import (
     PromptEnd,
     Sample,
     Stroke,
+    Turn,
     Verdict,
 )
 from tdg_runtime.recording.review import NEEDS_REVIEW, Label, Mark, Review
@@ -29,6 +31,7 @@ __all__ = [
     "SCALES",
     "SHEET",
     "SUFFIX",
+    "Body",
     "Display",
     "EmptyRecording",
     "Enabled",
@@ -46,6 +49,7 @@ __all__ = [
     "Sample",
     "Sheet",
     "Stroke",
+    "Turn",
     "Verdict",
     "default_folder",
     "find_recordings",

@@ -87,6 +87,22 @@ class Enabled(_Record):
     weights: dict[str, float] | None
 
 
+class Turn(_Record):
+    """A source's player has turned, or is mirrored, until the next of these."""
+
+    source: str
+    heading: float
+    mirrored: bool
+
+
+class Body(_Record):
+    """Where a source's player stands, for the samples that follow. `None` ends that."""
+
+    source: str
+    place: list[float] | None
+    heading: float
+
+
 class Display(_Record):
     """The window, frame rate and pointer since the previous `Display` record."""
 
@@ -147,4 +163,17 @@ class End(_Record):
     """False if the player left early."""
 
 
-Record = Sample | Gap | Found | Enabled | Display | Prompt | PromptEnd | Stroke | Verdict | End
+Record = (
+    Sample
+    | Gap
+    | Found
+    | Enabled
+    | Turn
+    | Body
+    | Display
+    | Prompt
+    | PromptEnd
+    | Stroke
+    | Verdict
+    | End
+)
