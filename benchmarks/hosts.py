@@ -52,18 +52,9 @@ def adapter(data: Path) -> Iterator[Result]:
 
 
 def commands(data: Path) -> Iterator[Result]:
-    tdg, stream = partial(python, "-m", "tdg_runtime"), find_stream(data)
+    tdg = partial(python, "-m", "tdg_runtime")
     yield Result("`tdg --help`", best_of(partial(tdg, "--help"), 3), "s")
-    yield Result(
-        "`tdg replay`, one stream of 7 minutes",
-        best_of(partial(tdg, "replay", "town", stream), 3),
-        "s",
-    )
     yield Result("`tdg eval`, 66 runs", best_of(partial(tdg, "eval", data / "mouse"), 1), "s")
-
-
-def find_stream(data: Path) -> Path:
-    return min(data.glob("mouse/*/streams/1.csv"))
 
 
 BENCHMARKS = [start, adapter, commands]

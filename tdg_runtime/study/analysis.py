@@ -30,8 +30,9 @@ class Analysis:
         self.corpus, self.failed = corpus, accuracy.errors(corpus)
         self.recognizers = RecognizerTests(corpus, trainers, track)
         measured = variation.of_strokes(corpus, track)
+        after = answers.answers_after(corpus)
         self.tables = tables = {
-            "strokes": stroke_rows(corpus, measured, variation.COLUMNS),
+            "strokes": stroke_rows(corpus, measured),
             "accuracy_in_play": accuracy.in_play(corpus),
             "confusions": accuracy.confusions(corpus),
             "error_kinds": accuracy.error_kinds(self.failed),
@@ -42,15 +43,15 @@ class Analysis:
             "measures": variation.of_participants(corpus, measured),
             "workload": answers.workload(corpus),
             "answers": answers.opening_answers(corpus),
-            "answers_after": answers.answers_after(corpus),
-            "choices_after": answers.choice_counts(corpus),
+            "answers_after": after,
+            "choices_after": answers.choice_counts(after),
             "streams": _streams(corpus),
             "stream_events": _stream_events(corpus),
             "frame_cost": _frame_cost(corpus),
         }
         self.asked = {
             f"“{question}”": rows
-            for question, rows in tables["answers_after"].split("question").items()
+            for question, rows in after.split("question").items()
             if rows.values("value")
         }
         """The questions that got numbers. They are quoted, so that none has a measure's name."""

@@ -42,11 +42,9 @@ def answers_after(corpus: Corpus) -> Table:
     )
 
 
-def choice_counts(corpus: Corpus) -> Table:
+def choice_counts(after: Table) -> Table:
     columns = ("question", "condition", "choice")
-    counts = Counter(
-        tuple(row[each] for each in columns) for row in answers_after(corpus) if row["choice"]
-    )
+    counts = Counter(tuple(row[each] for each in columns) for row in after if row["choice"])
     return Table(
         dict(zip(columns, key, strict=True), count=count) for key, count in sorted(counts.items())
     )

@@ -23,9 +23,8 @@ GOLDEN = (5**0.5 - 1) / 2
 SEARCHED, FINEST = np.radians(45), np.radians(2)  # $1's turn each way, and where it stops searching
 CLOUD = 32  # points, for $P
 CLOUD_STARTS = np.arange(0, CLOUD, int(CLOUD**0.5))
-CLOUD_ORDERS = (
-    np.arange(CLOUD)[:, None] + CLOUD_STARTS
-)  # the point that each start matches at each step
+# The point that each start matches at each step.
+CLOUD_ORDERS = np.arange(CLOUD)[:, None] + CLOUD_STARTS
 TAKEN = 2**31 - 1  # larger than any gap
 # As the dissertation ran them: 16 points, and a warping window of 2. A threshold saves learning one.
 PENNY_PINCHER: dict[str, Any] = {
@@ -53,10 +52,11 @@ def dollar_one(pack: GesturePack) -> Distances:
         return np.asarray(points.real / width + 1j * points.imag / height, np.complex64)
 
     templates = _templates(pack, prepared).T.copy()
+    template_squares = abs(templates) ** 2
 
     def distances(stroke: Example) -> Singles:
         points = prepared(stroke)[:, None]
-        squares, products = abs(points) ** 2 + abs(templates) ** 2, 2 * points.conj() * templates
+        squares, products = abs(points) ** 2 + template_squares, 2 * points.conj() * templates
         dots, crosses = products.real.copy(), products.imag.copy()
 
         def at(angles: Singles) -> Singles:

@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -33,9 +33,8 @@ from tdg_runtime.study.streams import Stream, read_stream
 
 # Shows progress through some items, under a description.
 Track = Callable[[Sequence[Any], str], Iterable[Any]]
-GUIDED = (
-    ", with guide dots"  # ends the name of a condition in which any stroke may have been traced
-)
+# Ends the name of a condition in which any stroke may have been traced.
+GUIDED = ", with guide dots"
 
 
 @dataclass(eq=False)
@@ -185,56 +184,15 @@ class _Reader:
             self.notes.append(f"{path.name}: {NEEDS_REVIEW}")
         stream = read_stream(recording, review, pack) if pack and scorable else None
         named = header.game + ", arcade" * (header.mode == "arcade") + ", no button" * bool(stream)
-        assisted = recording.always_assisted
-        condition = header.condition or named
-        plain = Recognizer(pack, **header.recognition) if pack and assisted else None
-        attempts, displays = [], recording.all(Display)
-        last_display = displays[-1] if displays else None
-        for stroke in (each for each in recording.all(Stroke) if each.drawn):
-            label, example = review.labels.get(stroke.id), stroke.example
-            name = (label and label.gesture) or stroke.intended
-            points = example.points
-            if stroke.guided:
-                self._counts["strokes that were traced over guide dots"] += 1
-            elif (
-                name in pack
-                and name
-                and points.shape[1] == pack.dimensions
-                and 0 < np.ptp(points, axis=0).max() < LARGEST
-            ):
-                fair, first = bool(review.truth(stroke)), stroke.attempt in (1, None)
-                recognized, confidence = stroke.recognized, stroke.confidence
-                if plain:
-                    match = plain.classify(example.strokes)
-                    recognized, confidence = (
-                        (match.name, match.confidence) if match else (None, 0.0)
-                    )
-                attempts.append(
-                    Attempt(
-                        header.participant,
-                        condition + GUIDED * assisted,
-                        name,
-                        example,
-                        fair,
-                        first,
-                        recognized,
-                        confidence,
-                        label.mark if label else None,
-                        scorable,
-                        stroke.id,
-                        # A `Display` tells of the time before it.
-                        next((each for each in displays if each.t >= stroke.t), last_display),
-                    )
-                )
-            else:
-                self._counts["taps, and strokes of unknown intent"] += 1
+        condition = (header.condition or named) + GUIDED * recording.always_assisted
+        attempts = list(self._attempts(recording, review, pack, condition, scorable))
         if attempts or stream:
             kind = frozenset(pack), pack.dimensions
             self.takes.append(
                 Take(
                     path,
                     header.participant,
-                    condition + GUIDED * assisted,
+                    condition,
                     header.synthetic,
                     kind,
                     pack,
@@ -247,6 +205,53 @@ class _Reader:
             )
         else:
             self._counts["recordings with nothing to score"] += 1
+
+    def _attempts(
+        self,
+        recording: Recording,
+        review: Review,
+        pack: GesturePack,
+        condition: str,
+        scorable: bool,
+    ) -> Iterator[Attempt]:
+        header, displays = recording.header, recording.all(Display)
+        last_display = displays[-1] if displays else None
+        plain = (
+            Recognizer(pack, **header.recognition) if pack and recording.always_assisted else None
+        )
+        for stroke in (each for each in recording.all(Stroke) if each.drawn):
+            label, example = review.labels.get(stroke.id), stroke.example
+            name = (label and label.gesture) or stroke.intended
+            if stroke.guided:
+                self._counts["strokes that were traced over guide dots"] += 1
+                continue
+            if not (name and name in pack and _is_measurable(example, pack)):
+                self._counts["taps, and strokes of unknown intent"] += 1
+                continue
+            recognized, confidence = stroke.recognized, stroke.confidence
+            if plain:
+                match = plain.classify(example.strokes)
+                recognized, confidence = (match.name, match.confidence) if match else (None, 0.0)
+            yield Attempt(
+                header.participant,
+                condition,
+                name,
+                example,
+                fair=bool(review.truth(stroke)),
+                first=stroke.attempt in (1, None),
+                recognized=recognized,
+                confidence=confidence,
+                mark=label.mark if label else None,
+                scorable=scorable,
+                id=stroke.id,
+                # A `Display` tells of the time before it.
+                display=next((each for each in displays if each.t >= stroke.t), last_display),
+            )
+
+
+def _is_measurable(example: Example, pack: GesturePack) -> bool:
+    points = example.points
+    return points.shape[1] == pack.dimensions and bool(0 < np.ptp(points, axis=0).max() < LARGEST)
 
 
 def _corpus(takes: list[Take], sheets: Iterable[Sheet]) -> Corpus:

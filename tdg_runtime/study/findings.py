@@ -67,10 +67,10 @@ def _advice(analysis: Analysis, gesture: str) -> str:
     failed = [
         (each, kind) for each, kind in analysis.failed if each.gesture == gesture and each.fair
     ]
-    slips = sum(kind in ("misfire", "mistaken") for _, kind in failed)
     taken_for = Counter(
         each.recognized for each, kind in failed if kind not in ("misfire", "mistaken")
     )
+    slips = len(failed) - taken_for.total()
     right = analysis.mix_ups[gesture, gesture]
 
     def is_weak(failures: int) -> bool:

@@ -32,7 +32,7 @@ class RecognizerTests:
         self.by_examples, self.compared, self.costs = Table(), Table(), Table()
         self._own: dict[str, list[Attempt]] = defaultdict(list)
         for (participant, _, _), cell in corpus.cells.items():
-            if usable := [each for each in cell if each.scorable and each.first]:
+            if usable := [each for each in cell if each.counted]:
                 self._own[participant] += self._sample(usable, MOST_OWN)
         # As in 5.4, examples are from the calmest condition that a participant did.
         self._calmest = {

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from tdg_runtime.study.corpus import Attempt, Corpus
 from tdg_runtime.study.tables import Row, Table
+from tdg_runtime.study.variation import COLUMNS
 
 
-def stroke_rows(corpus: Corpus, measured: Mapping[Attempt, Row], columns: list[str]) -> Table:
+def stroke_rows(corpus: Corpus, measured: Mapping[Attempt, Row]) -> Table:
     """`measured` has the measures of those strokes that have any."""
     sheets = {each.participant: each for each in corpus.sheets}
     orders = {who: list(sheet.order) for who, sheet in sheets.items()}
@@ -33,7 +34,7 @@ def stroke_rows(corpus: Corpus, measured: Mapping[Attempt, Row], columns: list[s
                     "recognized": each.recognized,
                     "confidence": each.confidence,
                     "mark": each.mark,
-                    **dict.fromkeys(columns),
+                    **dict.fromkeys(COLUMNS),
                     **measured.get(each, {}),
                     "frame_rate": each.display and each.display.frame_rate,
                     "pointer": each.display and each.display.pointer,
